@@ -1,0 +1,1 @@
+"""Numbers: reading input, counting and computing. Nothing here draws."""

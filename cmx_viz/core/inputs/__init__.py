@@ -1,0 +1,1 @@
+"""The one input layer, behind every entry point."""

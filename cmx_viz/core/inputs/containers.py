@@ -1,0 +1,134 @@
+"""Every kind of container, converted in one place and without a copy where possible."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cmx_viz.core.types import Array, Column, Label
+
+if TYPE_CHECKING:
+    from pandas.api.extensions import ExtensionArray
+
+
+def is_a(value: object, library: str, *types: str) -> bool:
+    """isinstance, for a library that need not be installed or loaded."""
+    module = sys.modules.get(library)
+    return module is not None and isinstance(value, tuple(getattr(module, t) for t in types))
+
+
+def column_names(source: Any) -> list[Label] | None:
+    """The names in a table of columns, or None for anything else."""
+    if is_a(source, "pyarrow", "Table", "RecordBatch"):
+        return list(source.column_names)
+    if is_a(source, "pandas", "DataFrame") or is_a(source, "polars", "DataFrame"):
+        return list(source.columns)
+    if isinstance(source, Mapping):
+        return list(source)
+    if isinstance(source, np.ndarray) and source.dtype.names:
+        return list(source.dtype.names)
+    return None
+
+
+def columns_of(table: Any) -> list[Column]:
+    """A table's columns by position, since pandas lets two share a name."""
+    if is_a(table, "pandas", "DataFrame"):
+        return [column for _, column in table.items()]
+    return [table[name] for name in column_names(table) or ()]
+
+
+def unwrap(source: Column, role: str) -> Array | ExtensionArray:
+    """A NumPy array, or a pandas one where NumPy would lose the gaps, the order or speed."""
+    if isinstance(source, Mapping | Set) or not (
+        isinstance(source, Iterable) or hasattr(source, "__array__")
+    ):
+        raise TypeError(
+            f"{role} must hold one value for each case, such as a list, an array or a column, "
+            f"but it is of type {type(source).__name__}."
+        )
+    if column_names(source) is not None:
+        columns = [unwrap(column, role) for column in columns_of(source)]
+        return columns[0] if len(columns) == 1 else np.array(columns).T
+    array = _convert(source, role)
+    if array.ndim == 0:
+        raise TypeError(f"{role} is a single value. Give one for each case, as in [0, 1, 1].")
+    return array[:, 0] if isinstance(array, np.ndarray) and array.shape[1:] == (1,) else array
+
+
+def _convert(source: Any, role: str) -> Array | ExtensionArray:
+    if is_a(source, "polars", "Series"):
+        return _from_polars(source)
+    if is_a(source, "pyarrow", "Array", "ChunkedArray"):
+        return _from_arrow(source)
+    if is_a(source, "pandas", "Series", "Index"):
+        return _from_pandas(source.array)
+    if is_a(source, "pandas.api.extensions", "ExtensionArray"):
+        return _from_pandas(source)
+    if is_a(source, "numpy.ma", "MaskedArray"):
+        return _from_list(source.tolist(), role)
+    if hasattr(source, "__array__"):
+        return np.asarray(source)
+    return _from_list(source if isinstance(source, list | tuple) else list(source), role)
+
+
+def _from_list(items: list[Any] | tuple[Any, ...], role: str) -> Array:
+    first = items[0] if items else None
+    if isinstance(first, int):
+        # Small integers, the usual labels, convert five times faster as bytes.
+        with suppress(TypeError, ValueError):
+            small = np.frombuffer(bytearray(items), np.uint8)
+            return small.view(bool) if isinstance(first, bool) and small.max() <= 1 else small
+    if not isinstance(first, str):
+        try:
+            array = np.array(items)
+        except ValueError:
+            raise ValueError(f"The rows of {role} are not all the same length.") from None
+        # NumPy would turn [1, "a"] into text, and round large integers beside a NaN.
+        if array.dtype.kind not in "US" and not (array.dtype == float and type(first) is int):
+            return array
+        if array.ndim > 1:
+            return np.array(items, object)
+    return np.fromiter(items, object, len(items))
+
+
+def _from_pandas(array: ExtensionArray) -> Array | ExtensionArray:
+    if is_a(array, "pandas.arrays", "NumpyExtensionArray"):
+        return np.asarray(array)
+    if is_a(array, "pandas.arrays", "ArrowExtensionArray") and array.dtype.kind not in "OU":
+        return _from_arrow(array.__arrow_array__())  # type: ignore[attr-defined]
+    if hasattr(getattr(array.dtype, "pyarrow_dtype", None), "index_type"):
+        return _from_arrow(array.__arrow_array__())  # type: ignore[attr-defined]
+    numeric = array.dtype.kind in "biuf"
+    return array.to_numpy() if numeric and not np.any(array.isna()) else array
+
+
+def _from_arrow(column: Any) -> Array | ExtensionArray:
+    types = sys.modules["pyarrow"].types
+    kinds = (types.is_integer, types.is_floating, types.is_boolean)
+    if not column.null_count and any(is_kind(column.type) for is_kind in kinds):
+        return np.asarray(column)
+
+    import pandas as pd
+
+    if types.is_dictionary(column.type):
+        return pd.Categorical(column.to_pandas())
+    return pd.arrays.ArrowExtensionArray(column)
+
+
+def _from_polars(series: Any) -> Array | ExtensionArray:
+    pl = sys.modules["polars"]
+    if series.dtype.base_type() not in (pl.String, pl.Categorical, pl.Enum):
+        exact = series.dtype.is_float() or not (series.has_nulls() or series.dtype.is_temporal())
+        return np.asarray(series.to_numpy() if exact else np.array(series.to_list(), object))
+
+    import pandas as pd
+
+    ordered = series.dtype == pl.Enum
+    if not ordered:
+        series = series.cast(pl.Enum(series.unique().drop_nulls().cast(pl.String)))
+    codes = series.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+    return pd.Categorical.from_codes(codes, series.dtype.categories.to_list(), ordered=ordered)

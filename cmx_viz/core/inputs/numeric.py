@@ -1,0 +1,128 @@
+"""Columns of numbers: scores, weights and counts."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from cmx_viz.core.inputs.containers import column_names, unwrap
+from cmx_viz.core.inputs.spelling import tidy
+from cmx_viz.core.types import Array, Column, Label
+
+_LARGEST_COUNT = np.iinfo(np.int64).max
+# Products of four margins must neither overflow nor vanish.
+_TOTAL_WEIGHT = (1e-60, 1e60)
+
+
+@dataclass(frozen=True)
+class Numeric:
+    """One number for each row, or one for each row and class. A gap is NaN."""
+
+    role: str
+    array: Array
+    names: list[Label] | None = None
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __getitem__(self, rows: Array) -> Numeric:
+        return replace(self, array=self.array[rows])
+
+    def gaps(self) -> Array | None:
+        if self.array.dtype.kind != "f" or not np.isnan(self.array.min(initial=0)):
+            return None
+        return np.asarray(np.isnan(self.array).reshape(len(self), -1).any(axis=1))
+
+
+def read_numbers(source: Column, role: str) -> Numeric:
+    """Numbers in the type they came in, so that comparisons match the user's own."""
+    column = unwrap(source, role)
+    if not isinstance(column, np.ndarray) and column.dtype.kind == "f":
+        column = column.to_numpy(f"f{column.dtype.itemsize}", na_value=np.nan)  # type: ignore[attr-defined]
+    array = np.asarray(column)
+    if array.dtype.kind == "b":
+        array = array.view(np.uint8)
+    elif array.dtype.kind not in "iuf":
+        array = _parse(array, role)
+    return Numeric(role, array, column_names(source) if array.ndim > 1 else None)
+
+
+def check_amounts(array: Array, role: str) -> bool:
+    """Refuse what cannot be an amount of cases, and say whether any is zero."""
+    least, most = array.min(), array.max()
+    if not (least >= 0 and most < np.inf):
+        where = np.argwhere(~(np.isfinite(array) & (array >= 0)))[0]
+        value = array[tuple(where)]
+        found = "a missing value" if np.isnan(value) else f"{value}"
+        raise ValueError(
+            f"{role} has {found} at position {', '.join(map(str, where))}. It takes finite "
+            "numbers that are not negative: write 0 for no cases."
+        )
+    if array.dtype.kind == "f" and most > 0 and not _TOTAL_WEIGHT[0] < most < _TOTAL_WEIGHT[1]:
+        raise ValueError(f"{role} reaches {most:g}. Divide it by its largest value first.")
+    return bool(least == 0)
+
+
+def is_whole(array: Array) -> bool:
+    return array.dtype.kind != "f" or bool((array == np.floor(array)).all())
+
+
+def exact_counts(array: Array, role: str) -> Array:
+    """Whole numbers as int64, once their total is known to fit."""
+    near_the_limit = int(array.max()) * array.size > _LARGEST_COUNT
+    if near_the_limit and sum(map(int, array.flat)) > _LARGEST_COUNT:
+        raise ValueError(f"The total of {role} is past the limit of {_LARGEST_COUNT:,} cases.")
+    return array.astype(np.int64, copy=False)
+
+
+def _parse(array: Array, role: str) -> Array:
+    """Numbers held as objects, or left as text."""
+    import pandas as pd
+
+    if array.dtype.kind not in "OUST":
+        raise TypeError(f"{role} must hold real numbers, not {array.dtype}.")
+    cells = pd.Series(array.ravel(), dtype=object)
+    gaps = cells.isna()
+    if (gaps | cells.map(type).isin([int, np.int64])).all() and not gaps.any():
+        whole = np.array(cells.tolist())
+        if whole.dtype.kind in "iu":
+            return whole.reshape(array.shape)
+    width = array[0].size if len(array) else 1
+    numbers = [
+        np.nan if gap else _number(cell, role, at // width)
+        for at, (cell, gap) in enumerate(zip(cells.tolist(), gaps.tolist(), strict=True))
+    ]
+    return np.array(numbers).reshape(array.shape)
+
+
+def _number(cell: Any, role: str, row: int) -> float:
+    cell = tidy(cell)
+    try:
+        return np.nan if cell is None else float(cell)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{role} must hold numbers, but position {row} has {cell!r}. {_fix(str(cell), role)}"
+        ) from None
+
+
+def _fix(text: str, role: str) -> str:
+    if re.fullmatch(r"[-+]?[\d.,' \u00a0\u202f]+(e[-+]?\d+)?", text, re.I) and len(text) > 2:
+        return (
+            "Tell pandas how the numbers are written: pd.read_csv(..., decimal=',') for a decimal "
+            "comma, or thousands=',' for separators."
+        )
+    if text.endswith("%"):
+        return "Take the signs off first: column.str.rstrip('%').astype(float)."
+    if role == "y_score" and text.isalpha():
+        return (
+            "If it marks a gap, use pd.read_csv(..., na_values=[...]) and missing='drop'. If these "
+            "are predicted classes, use cmx.confusion_matrix(y_true, y_pred). If they are the "
+            "actual classes, swap the two: cmx.sweep(y_true, y_score)."
+        )
+    return (
+        f"Replace it with a number, or read it as a gap: pd.read_csv(..., na_values=[{text!r}]) "
+        "and missing='drop'."
+    )

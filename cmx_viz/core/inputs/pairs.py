@@ -1,0 +1,74 @@
+"""Counting how often each pair of values occurs: the only step that visits every row."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cmx_viz.core.inputs.coded import Coded
+from cmx_viz.core.types import Array
+
+# Temporaries of this many rows stay in the processor's cache.
+_BLOCK = 1 << 16
+
+
+class Pairs(NamedTuple):
+    """The cells of a table that are not zero."""
+
+    rows: Array
+    columns: Array
+    amounts: Array
+
+    @classmethod
+    def of(cls, table: Array) -> "Pairs":
+        rows, columns = np.nonzero(table)
+        return cls(rows, columns, table[rows, columns])
+
+    def where(self, keep: Array) -> "Pairs":
+        return Pairs(self.rows[keep], self.columns[keep], self.amounts[keep])
+
+    def moved(self, new_rows: Array, new_columns: Array) -> "Pairs":
+        return Pairs(new_rows[self.rows], new_columns[self.columns], self.amounts)
+
+    def table(self, size: int) -> Array:
+        table = np.zeros((size, size), self.amounts.dtype)
+        np.add.at(table, (self.rows, self.columns), self.amounts)
+        return table
+
+
+def count_pairs(first: Coded, second: Coded, weights: Array | None) -> Pairs:
+    height, width = len(first.values), len(second.values)
+    blocks = [slice(start, start + _BLOCK) for start in range(0, len(first), _BLOCK)]
+    if weights is None and height == width == 2:
+        return Pairs.of(_two_by_two(first, second, blocks))
+
+    def cells(rows: slice) -> Array:
+        index = first.positions(rows)
+        index *= width
+        index += second.positions(rows)
+        return index
+
+    dtype = np.int64 if weights is None else weights.dtype
+    if height * width > max(4 * len(first), _BLOCK):
+        occupied, index = np.unique(cells(slice(None)), return_inverse=True)
+        amounts = np.zeros(len(occupied), dtype)
+        np.add.at(amounts, index, 1 if weights is None else weights)
+        return Pairs(occupied // width, occupied % width, amounts)
+    table = np.zeros(height * width, dtype)
+    for rows in blocks:
+        np.add.at(table, cells(rows), 1 if weights is None else weights[rows])
+    return Pairs.of(table.reshape(height, width))
+
+
+def _two_by_two(first: Coded, second: Coded, blocks: list[slice]) -> Array:
+    def is_second_value(column: Coded, rows: slice) -> Array:
+        codes = column.codes[rows]
+        return codes if codes.dtype == bool else np.asarray(codes != column.first)
+
+    in_first = in_second = in_both = 0
+    for rows in blocks:
+        a, b = is_second_value(first, rows), is_second_value(second, rows)
+        in_first += int(np.count_nonzero(a))
+        in_second += int(np.count_nonzero(b))
+        in_both += int(np.count_nonzero(a & b))
+    neither = len(first) - in_first - in_second + in_both
+    return np.array([[neither, in_second - in_both], [in_first - in_both, in_both]])

@@ -1,0 +1,61 @@
+"""Which column of a table of scores belongs to which class."""
+
+import numpy as np
+
+from cmx_viz.core.classes import Classes
+from cmx_viz.core.inputs.numeric import Numeric
+from cmx_viz.core.inputs.resolve import Seen
+from cmx_viz.core.inputs.spelling import sort_labels, tidy
+from cmx_viz.core.messages import listing
+from cmx_viz.core.types import Label
+
+# Wide enough for probabilities that were saved to two decimals.
+_ROUNDING = 0.0101
+
+
+def classes_named_by(scores: Numeric, truth: Seen) -> list[Label] | None:
+    """A frame of probabilities names every class, even one that these rows lack."""
+    names = [tidy(name) for name in _names(scores) or ()]
+    if set(truth.distinct) < set(names) and not truth.order and _sums_to_one(scores):
+        return sort_labels(names)
+    return None
+
+
+def columns_by_class(scores: Numeric, classes: Classes) -> list[int]:
+    if scores.array.ndim > 2 or scores.array.shape[1] != len(classes):
+        raise ValueError(
+            f"{scores.role} has the shape {scores.array.shape}, but there are {len(classes):,} "
+            f"classes: {listing(classes.labels)}. Give one column for each. If a class has no "
+            "cases here, list them all: labels=model.classes_. For several models, give a dict: "
+            "cmx.compare(y_true, {'old': a, 'new': b})."
+        )
+    if len(classes) == 2 and not _sums_to_one(scores):
+        raise ValueError(
+            f"The two columns of {scores.role} do not sum to 1 in every row, so they may be two "
+            "models rather than predict_proba output. Pass one column, as in y_score[:, 1], or "
+            "name both: cmx.compare(y_true, {'old': a, 'new': b})."
+        )
+    if (names := _names(scores)) is None:
+        column_of = {label: at for at, label in enumerate(sort_labels(classes.labels))}
+        return [column_of[label] for label in classes.labels]
+    found = [classes.find(name) for name in names]
+    if set(found) != set(range(len(classes))):
+        raise ValueError(
+            f"The columns of {scores.role} are {listing(names)}, but the classes are "
+            f"{listing(classes.labels)}. Name each column after its class with "
+            ".rename(columns=...), or pass .to_numpy() if they are in sorted class order."
+        )
+    return [found.index(at) for at in range(len(classes))]
+
+
+def _names(scores: Numeric) -> list[Label] | None:
+    """None for an array, and for a frame made from one without naming its columns."""
+    names = scores.names or []
+    unnamed = [list(range(len(names))), [f"column_{at}" for at in range(len(names))]]
+    return None if names in unnamed else names
+
+
+def _sums_to_one(scores: Numeric) -> bool:
+    with np.errstate(invalid="ignore"):
+        sums = scores.array @ np.ones(scores.array.shape[-1])
+    return bool((np.abs(sums - 1) <= _ROUNDING).all())

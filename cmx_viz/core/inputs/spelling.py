@@ -1,0 +1,110 @@
+"""When two values as typed are the same class, and which of two means "positive"."""
+
+import unicodedata
+from collections.abc import Collection, Iterable
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from cmx_viz.core.types import Label
+
+_INVISIBLE = " \t\u00a0\u200b\ufeff"
+_WORDS = [("no", "yes"), ("false", "true"), ("negative", "positive")]
+_NUMBERS = [(-1, 1), (0, 1)]
+_DIGITS = [("-1", "+1"), ("-1.0", "1.0"), ("0.0", "1.0"), ("-1", "1"), ("0", "1")]
+
+
+class Meaning(NamedTuple):
+    positive: bool
+    pair: tuple[Label, Label]
+
+    @property
+    def is_word(self) -> bool:
+        return self.pair in _WORDS
+
+
+_MEANINGS: dict[Label, Meaning] = {
+    value: Meaning(value == pair[1], pair) for pair in _WORDS + _NUMBERS + _DIGITS for value in pair
+}
+
+
+def tidy(value: object) -> Label:
+    """The label that a value stands for, or None for a gap."""
+    if isinstance(value, np.generic) and not isinstance(value, np.datetime64 | np.timedelta64):
+        value = value.item()
+    if isinstance(value, bytes):
+        value = value.decode()
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value.strip().strip(_INVISIBLE)) or None
+    if isinstance(value, Decimal):
+        value = float(value)
+    if isinstance(value, float):
+        return None if value != value else int(value) if value.is_integer() else value
+    return value
+
+
+def folded(label: Label) -> Label:
+    return label.casefold() if isinstance(label, str) else label
+
+
+def meaning(label: Label) -> Meaning | None:
+    return _MEANINGS.get(folded(label))
+
+
+def is_yes_no_word(label: Label) -> bool:
+    found = meaning(label)
+    return found is not None and found.is_word
+
+
+def is_positive(label: Label) -> bool:
+    found = meaning(label)
+    return found is not None and found.positive
+
+
+def pair_by_meaning(labels: Collection[Label]) -> bool:
+    """Whether these are all ways to say yes or no, in codings that can safely be mixed."""
+    if not all(meaning(label) for label in labels):
+        return False
+    codes = [label for label in labels if not is_yes_no_word(label)]
+    if len({isinstance(code, str) for code in codes}) > 1:
+        return False
+    numbers = {float(code) for code in codes}  # type: ignore[arg-type]
+    # Beside 0 or a word, -1 may well mean "unknown".
+    return -1 not in numbers or (0 not in numbers and len(codes) == len(labels))
+
+
+def opposite(label: Label) -> Label:
+    """The other half of a yes/no pair, written the same way."""
+    found = _MEANINGS[folded(label)]
+    other = found.pair[not found.positive]
+    if isinstance(label, str) and isinstance(other, str):
+        return other.upper() if label.isupper() else other.title() if label.istitle() else other
+    return bool(other) if isinstance(label, bool) else other
+
+
+def neatest(spellings: Iterable[Label]) -> Label:
+    """One spelling of a class, chosen the same way whatever the order of the rows."""
+
+    def untidiness(label: Label) -> tuple[bool, bool, str]:
+        text = str(label)
+        return text != text.capitalize(), not text.islower(), text
+
+    return min(spellings, key=untidiness)
+
+
+def abbreviations(labels: Collection[Label]) -> list[Label]:
+    """Values such as "Y" in a column that otherwise holds yes/no words."""
+    words = [str(folded(label)) for label in labels if is_yes_no_word(label)]
+    others = [label for label in labels if not is_yes_no_word(label)]
+    short = all(any(word.startswith(str(folded(other))) for word in words) for other in others)
+    return others if short else []
+
+
+def sort_labels(labels: Iterable[Label]) -> list[Label]:
+    """Sorted as scikit-learn sorts; by their text where they cannot be compared."""
+    items = list(labels)
+    try:
+        return sorted(items)  # type: ignore[type-var]
+    except TypeError:
+        return sorted(items, key=str)

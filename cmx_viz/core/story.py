@@ -1,0 +1,45 @@
+"""The words of a scenario."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Story:
+    """What the cases of a two-class problem are called, and what its four outcomes mean.
+
+    Every field is optional: one left empty is built from the class names.
+
+    Parameters
+    ----------
+    case, cases
+        One case and several: "day" and "days".
+    positives, negatives
+        The cases of each actual class, as in "Of the *rainy days*".
+    flagged, cleared
+        Each prediction, as in "3 days were *forecast wet*".
+    tp, fn, fp, tn
+        A few words for each cell, such as "rain missed".
+    score
+        What a sweep's scores measure, for its axis.
+    source
+        Where the data comes from, or that it is simulated. Displays repeat it.
+
+    Examples
+    --------
+    >>> mail = cmx.Story(case="email", positives="spam emails", flagged="blocked")
+    >>> cmx.explain(cmx.from_counts(tp=8, fn=2, fp=1, tn=89, story=mail), "recall").question
+    'Of the spam emails, how many were blocked?'
+    """
+
+    case: str = ""
+    cases: str = ""
+    positives: str = ""
+    negatives: str = ""
+    flagged: str = ""
+    cleared: str = ""
+    tp: str = ""
+    fn: str = ""
+    fp: str = ""
+    tn: str = ""
+    score: str = ""
+    source: str = ""
