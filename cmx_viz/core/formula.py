@@ -1,0 +1,154 @@
+"""Formulas as small trees, so that one definition can be computed, typeset and diagnosed."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Values: TypeAlias = Mapping[str, Any]
+"""What each symbol stands for: Python numbers, which stay exact, or arrays of floats."""
+Operand: TypeAlias = "Formula | float"
+
+
+def _divide(top: Any, bottom: Any) -> Any:
+    try:
+        return top / bottom
+    except ZeroDivisionError:
+        return top * math.inf
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _divide,
+    "**": operator.pow,
+    "sqrt": lambda value: value**0.5,
+    "max": np.maximum,
+}
+
+
+class Formula:
+    def evaluate(self, values: Values) -> Any:
+        raise NotImplementedError
+
+    @property
+    def parts(self) -> tuple[Formula, ...]:
+        return ()
+
+    def walk(self) -> Iterator[Formula]:
+        """Every node, each after its parts."""
+        for part in self.parts:
+            yield from part.walk()
+        yield self
+
+    @property
+    def symbols(self) -> tuple[Symbol, ...]:
+        return tuple(dict.fromkeys(node for node in self.walk() if isinstance(node, Symbol)))
+
+    def __add__(self, other: Operand) -> Formula:
+        return _apply("+", self, other)
+
+    def __radd__(self, other: Operand) -> Formula:
+        return _apply("+", other, self)
+
+    def __sub__(self, other: Operand) -> Formula:
+        return _apply("-", self, other)
+
+    def __rsub__(self, other: Operand) -> Formula:
+        return _apply("-", other, self)
+
+    def __mul__(self, other: Operand) -> Formula:
+        return _apply("*", self, other)
+
+    def __rmul__(self, other: Operand) -> Formula:
+        return _apply("*", other, self)
+
+    def __truediv__(self, other: Operand) -> Formula:
+        return _apply("/", self, other)
+
+    def __rtruediv__(self, other: Operand) -> Formula:
+        return _apply("/", other, self)
+
+    def __pow__(self, exponent: int) -> Formula:
+        return _apply("**", self, exponent)
+
+
+@dataclass(frozen=True)
+class Number(Formula):
+    value: float
+
+    def evaluate(self, values: Values) -> float:
+        return self.value
+
+
+@dataclass(frozen=True)
+class Symbol(Formula):
+    name: str
+    meaning: str = ""
+    when_zero: str = ""
+    """Why a formula that divides by this symbol may be undefined."""
+
+    def evaluate(self, values: Values) -> Any:
+        return values[self.name]
+
+
+@dataclass(frozen=True)
+class Parameter(Formula):
+    """A number that the user chooses, such as beta."""
+
+    name: str
+    sign: str
+    example: float
+
+    def evaluate(self, values: Values) -> Any:
+        return values[self.name]
+
+
+@dataclass(frozen=True)
+class Operation(Formula):
+    sign: str
+    operands: tuple[Formula, ...]
+
+    @property
+    def parts(self) -> tuple[Formula, ...]:
+        return self.operands
+
+    def evaluate(self, values: Values) -> Any:
+        return _OPERATIONS[self.sign](*[operand.evaluate(values) for operand in self.operands])
+
+
+def sqrt(operand: Operand) -> Formula:
+    return _apply("sqrt", operand)
+
+
+def maximum(first: Operand, second: Operand) -> Formula:
+    return _apply("max", first, second)
+
+
+def is_operation(formula: Formula, sign: str) -> bool:
+    return isinstance(formula, Operation) and formula.sign == sign
+
+
+def as_proportion(formula: Formula) -> tuple[Formula, Formula] | None:
+    """The part and the whole, when the formula is some counts as a share of more counts."""
+
+    def counts(side: Formula) -> set[Formula] | None:
+        leaves = [node for node in side.walk() if not is_operation(node, "+")]
+        is_plain_sum = len(leaves) == len(side.symbols) and set(leaves) == set(side.symbols)
+        return set(leaves) if is_plain_sum else None
+
+    if not is_operation(formula, "/"):
+        return None
+    part, whole = formula.parts
+    inner, outer = counts(part), counts(whole)
+    return (part, whole) if inner and outer and inner < outer else None
+
+
+def _apply(sign: str, *operands: Operand) -> Formula:
+    return Operation(sign, tuple(o if isinstance(o, Formula) else Number(o) for o in operands))

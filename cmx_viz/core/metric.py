@@ -1,0 +1,140 @@
+"""What a metric is: one record, from which everything else about it follows."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, Self, overload
+
+import numpy as np
+
+from cmx_viz.core.formula import Formula, Parameter, Values
+from cmx_viz.core.messages import check_number, suggestion
+from cmx_viz.core.tally import Tally
+
+REGISTRY: dict[str, Metric] = {}
+"""Every metric, under its name and each of its aliases."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Metric(Formula):
+    """A metric. Assigned in ``Catalogue`` or given to ``register``, it is known everywhere.
+
+    The sentences may use ``{positives}``, ``{negatives}``, ``{flagged}``, ``{cleared}`` and
+    ``{cases}`` from the story, and the answer may use ``{value}``.
+    """
+
+    title: str
+    formula: Formula
+    _: KW_ONLY
+    question: str
+    answer: str
+    blind_spot: str
+    also: str = ""
+    """Its other titles."""
+    whole: Formula | None = None
+    """Its form for any number of classes, if it does not depend on a positive class."""
+    unit: Literal["share", "index", "ratio", "amount"] = "share"
+    bounds: tuple[float, float] = (0, 1)
+    better: Literal["higher", "lower"] | None = "higher"
+    names: list[str] = field(default_factory=list)
+    arguments: Mapping[str, float] = field(default_factory=dict)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.names.append(name)
+        REGISTRY[name] = self
+
+    @overload
+    def __get__(self, matrix: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, matrix: object, owner: type) -> float: ...
+    def __get__(self, matrix: Any, owner: type) -> Self | float:
+        return self if matrix is None else float(matrix.metric(self))
+
+    def __repr__(self) -> str:
+        return f"<Metric {self.heading}>"
+
+    @property
+    def name(self) -> str:
+        return self.names[0] if self.names else self.title
+
+    @property
+    def heading(self) -> str:
+        """The title, with any parameter's value in place of its sign: "F2 score"."""
+        title = self.title
+        for parameter in self.parameters:
+            if parameter.name in self.arguments:
+                title = title.replace(parameter.sign, f"{self.arguments[parameter.name]:g}")
+        return title
+
+    @property
+    def parts(self) -> tuple[Formula, ...]:
+        return (self.formula,)
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return tuple(dict.fromkeys(node for node in self.walk() if isinstance(node, Parameter)))
+
+    def evaluate(self, values: Values) -> Any:
+        return self.formula.evaluate({**values, **self.arguments})
+
+    def of_cells(self, cells: Values) -> Any:
+        """The value for TP, FN, FP and TN, which may be arrays."""
+        with np.errstate(all="ignore"):
+            value = self.evaluate(cells)
+        if self.whole is not None and np.isnan(value).any():
+            # Balanced accuracy still has a value when one class has no cases.
+            return np.where(np.isnan(value), self.of_whole(Tally.of_cells(cells)), value)
+        return value
+
+    def of_whole(self, tally: Tally) -> Any:
+        assert self.whole is not None
+        with np.errstate(all="ignore"):
+            return self.whole.evaluate({**tally.whole(), **self.arguments})
+
+    def given(self, **arguments: float) -> Metric:
+        """This metric with its parameters chosen."""
+        if not (arguments or self.parameters):
+            return self
+        wanted = [parameter.name for parameter in self.parameters]
+        if unknown := [name for name in arguments if name not in wanted]:
+            raise TypeError(f"{self.name} takes no {unknown[0]}=.{suggestion(unknown[0], wanted)}")
+        chosen = {**self.arguments, **arguments}
+        if len(chosen) < len(wanted):
+            example = ", ".join(f"{p.name}={p.example:g}" for p in self.parameters)
+            raise ValueError(f"{self.name} needs more, as in .metric({self.name!r}, {example}).")
+        return replace(self, arguments={name: check_number(name, chosen[name]) for name in wanted})
+
+
+def find_metric(metric: str | Metric, **arguments: float) -> Metric:
+    """A metric by name, alias or title. "f2" and "f0.5" stand for fbeta with that beta."""
+    if isinstance(metric, Metric):
+        return metric.given(**arguments)
+    if not isinstance(metric, str):
+        raise TypeError(f"Name the metric, as in 'recall', not with a {type(metric).__name__}.")
+    key = _key(metric)
+    found = REGISTRY.get(key) or {_key(m.title): m for m in REGISTRY.values()}.get(key)
+    if found is not None:
+        return found.given(**arguments)
+    if beta := re.fullmatch(r"f(\d+(?:\.\d+)?)", key):
+        return REGISTRY["fbeta"].given(beta=float(beta[1])).given(**arguments)
+    hint = suggestion(key, REGISTRY) or f" The metrics are {', '.join(m.name for m in metrics())}."
+    if key in ("auc", "roc_auc", "average_precision"):
+        hint = " It comes from scores: cmx.sweep(y_true, y_score).roc_auc or .average_precision."
+    raise ValueError(f"There is no metric {metric!r} of a confusion matrix.{hint}")
+
+
+def metrics() -> list[Metric]:
+    """Each metric once, in the order of the catalogue."""
+    return list(dict.fromkeys(REGISTRY.values()))
+
+
+def _key(name: str) -> str:
+    name = re.sub(r"^lr[-−]$", "lr_minus", name.strip().lower().replace("lr+", "lr_plus"))
+    return re.sub(r"[\s-]+", "_", name)
+
+
+UNBOUNDED = (0, math.inf)
