@@ -1,0 +1,59 @@
+"""The largest errors of a matrix, ranked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from cmx_viz.core.display import Displayable
+from cmx_viz.core.inputs.pairs import Pairs
+from cmx_viz.core.messages import check_choice, check_whole
+from cmx_viz.core.types import Label
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from cmx_viz.core.matrix import ConfusionMatrix
+
+
+class Confusion(NamedTuple):
+    actual: Label
+    predicted: Label
+    count: float  # type: ignore[assignment]
+    share: float
+    """Of the actual class."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Confusions(Displayable):
+    """A sequence of ``Confusion(actual, predicted, count, share)``, the largest first."""
+
+    matrix: ConfusionMatrix
+    cells: Pairs
+
+    def __len__(self) -> int:
+        return len(self.cells.amounts)
+
+    def __iter__(self) -> Iterator[Confusion]:
+        labels, totals = self.matrix.labels, self.matrix.tally.actual.tolist()
+        for row, column, count in zip(*(part.tolist() for part in self.cells), strict=True):
+            yield Confusion(labels[row], labels[column], count, count / totals[row])
+
+    def __getitem__(self, rank: int) -> Confusion:
+        return list(self)[rank]
+
+    def to_frame(self) -> pd.DataFrame:
+        import pandas as pd
+
+        return pd.DataFrame(list(self), columns=list(Confusion._fields))
+
+
+def rank_confusions(matrix: ConfusionMatrix, n: int, by: str) -> Confusions:
+    check_choice("by", by, ("count", "share"))
+    errors = matrix.pairs.where(matrix.pairs.rows != matrix.pairs.columns)
+    counts, shares = errors.amounts, errors.amounts / matrix.tally.actual[errors.rows]
+    ranking = np.lexsort((-shares, -counts) if by == "count" else (-counts, -shares))
+    return Confusions(matrix, errors.where(ranking[: check_whole("n", n)]))

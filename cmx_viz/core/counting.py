@@ -1,0 +1,146 @@
+"""From two columns of labels to a matrix."""
+
+from collections.abc import Iterable
+from typing import Any, TypedDict
+
+import numpy as np
+
+from cmx_viz.core.display import draw_matrix
+from cmx_viz.core.inputs.coded import Coded, read_labels
+from cmx_viz.core.inputs.inconclusive import OUTCOMES, undecided
+from cmx_viz.core.inputs.pairs import Pairs, count_pairs
+from cmx_viz.core.inputs.resolve import Resolved, Seen, resolve
+from cmx_viz.core.inputs.rows import Rows, read_rows
+from cmx_viz.core.inputs.spelling import is_positive
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.messages import listing
+from cmx_viz.core.notes import Note
+from cmx_viz.core.story import Story
+from cmx_viz.core.types import Column, DisplayLabels, Inconclusive, Label, Missing
+
+
+class ColumnOptions(TypedDict, total=False):
+    """The options that mean the same wherever raw columns are read."""
+
+    data: Any
+    labels: Iterable[Label] | None
+    display_labels: DisplayLabels | None
+    pos_label: Label
+    sample_weight: Column
+    counts: Column
+    missing: Missing
+    story: Story | None
+
+
+class MatrixOptions(ColumnOptions, total=False):
+    inconclusive: Inconclusive
+
+
+def confusion_matrix(
+    y_true: Column,
+    y_pred: Column,
+    *,
+    data: Any = None,
+    labels: Iterable[Label] | None = None,
+    display_labels: DisplayLabels | None = None,
+    pos_label: Label = None,
+    sample_weight: Column = None,
+    counts: Column = None,
+    missing: Missing = "raise",
+    inconclusive: Inconclusive = "raise",
+    story: Story | None = None,
+    plot: bool = False,
+) -> ConfusionMatrix:
+    """Count the cases by actual and predicted class.
+
+    Parameters
+    ----------
+    y_true, y_pred
+        The actual and the predicted class of each case, or the names of columns in ``data``.
+    data
+        A pandas or polars DataFrame, an Arrow table or a dict of columns.
+    labels
+        Every class, in the order wanted. By default they are found and sorted.
+    display_labels
+        Names to show, as a mapping from class to name. A list is taken only beside ``labels``
+        or for the codes 0 to k-1.
+    pos_label
+        The positive class. It is inferred for 0/1, booleans, -1/+1, yes/no, true/false and
+        positive/negative.
+    sample_weight
+        How much each row matters. Weights are not a sample size, so they give no intervals.
+    counts
+        How many cases each row stands for, as after a ``GROUP BY``.
+    missing
+        "drop" leaves out rows with a missing value, and the display says how many.
+    inconclusive
+        For results that are neither yes nor no: "drop" them, or count them as "positive",
+        "negative" or "wrong".
+    story
+        The words for the cases and their four outcomes.
+    plot
+        Also draw the matrix.
+
+    Examples
+    --------
+    >>> cm = cmx.confusion_matrix(["Yes", "yes ", "No", "No"], [1, 0, 0, 0])
+    >>> cm.labels, cm.tolist(), cm.recall
+    (('No', 'Yes'), [[2, 0], [1, 1]], 0.5)
+    """
+    rows = read_rows(
+        y_true,
+        {"y_pred": (y_pred, read_labels)},
+        data=data,
+        sample_weight=sample_weight,
+        counts=counts,
+        missing=missing,
+    )
+    naming: dict[str, Any] = {"labels": labels, "display_labels": display_labels}
+    matrix, _ = tabulate(
+        rows, rows.columns["y_pred"], inconclusive, story, pos_label=pos_label, **naming
+    )
+    if plot:
+        draw_matrix(matrix)
+    return matrix
+
+
+def tabulate(
+    rows: Rows,
+    predictions: Coded,
+    inconclusive: Inconclusive = "raise",
+    story: Story | None = None,
+    **naming: Any,
+) -> tuple[ConfusionMatrix, Resolved]:
+    """The matrix of some rows, and the class that each of their values stands for."""
+    pairs = count_pairs(rows.truth, predictions, rows.weights)
+    columns = [
+        Seen(column, sorted(set(values.tolist())))
+        for column, values in ((rows.truth, pairs.rows), (predictions, pairs.columns))
+    ]
+    unclear = undecided(columns[0], columns[1], inconclusive, naming.get("labels") is not None)
+    clear = columns
+    if any(unclear):
+        clear = [seen.without(values) for seen, values in zip(columns, unclear, strict=True)]
+    resolved = resolve(clear, **naming)
+    cells = pairs.moved(*resolved.lookups)
+    notes = rows.notes + resolved.notes
+    if any(unclear):
+        marks = np.isin(pairs.rows, unclear[0]), np.isin(pairs.columns, unclear[1])
+        values = {seen.labels[at] for seen, ats in zip(columns, unclear, strict=True) for at in ats}
+        text = f"Cases of {listing(sorted(values, key=str))} {OUTCOMES[inconclusive]}"
+        notes += (Note(text, pairs.amounts[marks[0] | marks[1]].sum().item()),)
+        cells = _settle(cells, *marks, inconclusive, resolved)
+    table = cells.table(len(resolved.classes))
+    return ConfusionMatrix(table, resolved.classes, rows.basis, story, notes), resolved
+
+
+def _settle(cells: Pairs, in_truth: Any, in_result: Any, policy: str, resolved: Resolved) -> Pairs:
+    if policy == "drop":
+        return cells.where(~(in_truth | in_result))
+    yes = [is_positive(label) for label in resolved.classes.labels].index(True)
+    side = {"positive": yes, "negative": 1 - yes, "wrong": 1 - cells.rows}[policy]
+    return Pairs(
+        np.where(in_truth, side, cells.rows),
+        np.where(in_result, side, cells.columns),
+        cells.amounts,
+    )

@@ -1,0 +1,155 @@
+"""How sure a metric of a matrix is. docs/methods.md gives each method and its coverage."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
+
+from cmx_viz.core import averages
+from cmx_viz.core.display import Displayable
+from cmx_viz.core.formula import Values, as_proportion, is_operation
+from cmx_viz.core.messages import check_choice, check_number
+from cmx_viz.core.metric import Metric
+from cmx_viz.core.posterior import cell_draws, tally_draws
+from cmx_viz.core.types import Average, Basis
+
+if TYPE_CHECKING:
+    from cmx_viz.core.matrix import ConfusionMatrix
+
+Method: TypeAlias = Literal["wilson", "exact", "log", "bayes"]
+
+
+@dataclass(frozen=True, repr=False)
+class Interval(Displayable):
+    """An estimate with its interval. All three numbers are NaN when the metric is undefined."""
+
+    estimate: float
+    low: float
+    high: float
+    level: float
+    method: str
+    title: str
+    unit: str
+
+
+def z_score(level: float) -> float:
+    if not 0 < check_number("level", level, 0, 1) < 1:
+        raise ValueError(f"level= lies between 0 and 1, as in level=0.95, not {level}.")
+    return NormalDist().inv_cdf((1 + level) / 2)
+
+
+def require_sample(basis: Basis) -> None:
+    if basis == "weighted":
+        raise ValueError(
+            "Weights and fractions are not a sample size, so they give no interval or p-value. "
+            "If each weight is a number of identical cases, pass it as counts= instead."
+        )
+    if basis == "expected":
+        raise ValueError(
+            "These are expected counts, not a sample, so they give no interval. Take intervals "
+            "from the matrix that was observed: those of sensitivity, specificity and the "
+            "likelihood ratios hold at any prevalence."
+        )
+
+
+def wilson(part: Any, whole: Any, z: float) -> tuple[Any, Any]:
+    """Wilson's score interval, for numbers or arrays. It reaches 0 and 1 exactly."""
+
+    def lower(count: Any) -> Any:
+        reach = z * (count * (whole - count) / whole + z**2 / 4) ** 0.5
+        return count**2 / whole / (count + z**2 / 2 + reach)
+
+    return lower(part), 1 - lower(whole - part)
+
+
+def matrix_interval(
+    matrix: ConfusionMatrix,
+    metric: Metric,
+    average: Average,
+    level: float,
+    method: Method | None,
+    seed: int,
+) -> Interval:
+    if average is None:
+        raise ValueError("For one class's interval, use cm.one_vs_rest(label).interval(...).")
+    z = z_score(level)
+    estimate = matrix.metric(metric, average=average)
+    require_sample(matrix.basis)
+    by_cells = average == "binary" and matrix.classes.positive is not None
+    formula = metric.formula if by_cells else metric.whole
+    proportion = as_proportion(formula) if formula is not None else None
+    allowed: tuple[Method, ...] = ("bayes",)
+    if proportion:
+        allowed = ("wilson", "exact", "bayes")
+    elif by_cells and metric.unit == "ratio":
+        allowed = ("log", "bayes")
+    method = method or allowed[0]
+    check_choice(f"For {metric.name}, method", method, allowed)
+
+    if math.isnan(estimate):
+        low = high = math.nan
+    elif method == "bayes":
+        low, high = _posterior_interval(matrix, metric, average, estimate, level, seed)
+    elif method == "log":
+        low, high = _log_interval(metric, matrix.cells(), z)
+    else:
+        assert proportion is not None
+        values = matrix.cells() if by_cells else matrix.tally.whole()
+        part, whole = (side.evaluate(values) for side in proportion)
+        low, high = wilson(part, whole, z) if method == "wilson" else _exact(part, whole, level)
+    title = metric.heading if average == "binary" else f"{metric.heading}, {average} average"
+    low, high = float(min(low, estimate)), float(max(high, estimate))
+    return Interval(estimate, low, high, level, method, title, metric.unit)
+
+
+def _exact(part: int, whole: int, level: float) -> tuple[float, float]:
+    from scipy.special import betaincinv
+
+    def lower(count: int) -> float:
+        return float(betaincinv(count, whole - count + 1, (1 - level) / 2)) if count else 0.0
+
+    return lower(part), 1 - lower(whole - part)
+
+
+def _log_interval(metric: Metric, cells: Values, z: float) -> tuple[float, float]:
+    """The delta method on the logarithm. It gives Simel's and Woolf's formulas."""
+    value = metric.evaluate(cells)
+    variance = _log_variance(metric, cells) if 0 < value < math.inf else 0
+    if variance < 1e-30:
+        cells = {name: count + 0.5 for name, count in cells.items()}
+        value, variance = metric.evaluate(cells), _log_variance(metric, cells)
+    factor = math.exp(z * math.sqrt(variance))
+    return value / factor, value * factor
+
+
+def _log_variance(metric: Metric, cells: Values) -> float:
+    # A step along the imaginary axis differentiates any formula to full precision.
+    step = 1e-30
+    nudged = {name: metric.evaluate({**cells, name: n + step * 1j}) for name, n in cells.items()}
+    return float(sum((v.imag / step / v.real) ** 2 * cells[name] for name, v in nudged.items()))
+
+
+def _posterior_interval(
+    matrix: ConfusionMatrix,
+    metric: Metric,
+    average: Average,
+    estimate: float,
+    level: float,
+    seed: int,
+) -> tuple[float, float]:
+    if average != "binary":
+        draws = averages.averaged(metric, tally_draws(matrix, seed), average)
+    elif matrix.classes.positive is None:
+        draws = metric.of_whole(tally_draws(matrix, seed))
+    else:
+        draws = metric.of_cells(cell_draws(matrix.cells(), seed))
+    tails = [(1 - level) / 2, (1 + level) / 2]
+    low, high = np.quantile(draws, tails, method="inverted_cdf")
+    if any(is_operation(node, "max") for node in metric.walk()):
+        # Draws of a maximum all overshoot a tie between classes, so mirror the upper reach.
+        low = max(min(low, 2 * estimate - high), 1 / len(matrix))
+    return low, high

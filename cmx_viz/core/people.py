@@ -1,0 +1,49 @@
+"""A matrix as a crowd of whole people."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.messages import check_whole
+
+_SMALLEST_CROWD = 1000
+_LARGEST_CROWD = 10**12
+_FEWEST_OF_A_CLASS = 5
+
+
+def crowd(matrix: ConfusionMatrix, total: int | None = None) -> ConfusionMatrix:
+    """Whole people in the matrix's proportions, who add up to ``total``.
+
+    By default that is 1,000, or the first power of ten at which no outcome that can happen rounds
+    to nobody and each class has five people.
+    """
+    matrix.classes.require_positive("A crowd")
+    if not matrix.total:
+        return matrix
+    shares = matrix.table / matrix.total
+    classes = shares.sum(axis=1)
+    if total is None:
+        needed = max(
+            0.501 / shares[shares > 0].min(), _FEWEST_OF_A_CLASS / classes[classes > 0].min()
+        )
+        total = min(
+            max(10 ** math.ceil(math.log10(needed) - 1e-9), _SMALLEST_CROWD), _LARGEST_CROWD
+        )
+    total = check_whole("total", total)
+    sizes = _split(total, classes.tolist())
+    table = np.array([_split(size, row) for size, row in zip(sizes, shares.tolist(), strict=True)])
+    return (
+        matrix
+        if np.array_equal(table, matrix.table) and matrix.basis == "counted"
+        else replace(matrix, table=table, basis="expected")
+    )
+
+
+def _split(people: int, shares: list[float]) -> list[int]:
+    """Two whole numbers that add up. A half goes to the smaller group, so that it shows."""
+    smaller = math.floor(people * min(shares) / sum(shares) + 0.5 + 1e-9) if people else 0
+    if min(shares) > 0 and people > 1:
+        smaller = max(smaller, int(people * min(shares) / sum(shares) > 0.45))
+    return [smaller, people - smaller] if shares[0] <= shares[1] else [people - smaller, smaller]
