@@ -1,0 +1,102 @@
+"""A verb takes a value, or the raw columns that would make one. This is where that happens."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cmx_viz.core.comparison import Comparison, named_columns
+from cmx_viz.core.counting import MatrixOptions, confusion_matrix
+from cmx_viz.core.inputs.coded import read_labels
+from cmx_viz.core.inputs.numeric import read_numbers
+from cmx_viz.core.inputs.resolve import Seen, resolve
+from cmx_viz.core.inputs.rows import check_options, read_rows, split_options
+from cmx_viz.core.inputs.spelling import tidy
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.scoring import SweepOptions, rank, sweep
+from cmx_viz.core.sweep import Sweep
+from cmx_viz.core.tables import from_table
+from cmx_viz.core.types import Column
+
+_MOST_FOLDS = 200
+
+
+def as_matrix(source: Any, y_pred: Column, options: Mapping[str, Any]) -> ConfusionMatrix:
+    """From a matrix, a table of counts, or the actual and predicted columns."""
+    check_options(options, MatrixOptions)
+    if isinstance(source, Sweep):
+        raise TypeError("A sweep holds a matrix for every threshold. Choose one: sw.at(0.5).")
+    if isinstance(source, ConfusionMatrix):
+        _refuse_extras(y_pred, options, "matrix", "pos_label", "display_labels", "story")
+        return source.relabel(**options) if options else source
+    if y_pred is not None:
+        return confusion_matrix(source, y_pred, **options)
+    _refuse_extras(None, options, "table", "labels", "pos_label", "display_labels", "story")
+    return from_table(source, **options)
+
+
+def as_sweep(source: Any, y_score: Column, options: Mapping[str, Any]) -> Sweep:
+    """From a sweep, or the actual classes and their scores."""
+    check_options(options, SweepOptions)
+    if isinstance(source, Sweep):
+        _refuse_extras(y_score, options, "sweep", "display_labels", "story")
+        return source.relabel(**options) if options else source
+    if isinstance(source, ConfusionMatrix) or y_score is None:
+        raise TypeError(
+            "This needs scores, such as model.predict_proba(X). Give the actual classes and the "
+            "scores, or cmx.sweep(y_true, y_score)."
+        )
+    return sweep(source, y_score, **options)
+
+
+def as_sweeps(source: Any, y_score: Column, options: Mapping[str, Any]) -> dict[str, Sweep]:
+    """One sweep or several, by name. A lone sweep has the name ""."""
+    if isinstance(source, Comparison):
+        source = source.models
+    if isinstance(source, Mapping):
+        found = {n: as_sweep(one, y_score, options) for n, one in named_columns(source).items()}
+    elif isinstance(y_score, Mapping):
+        found = {n: as_sweep(source, one, options) for n, one in named_columns(y_score).items()}
+    else:
+        found = {"": as_sweep(source, y_score, options)}
+    if not found:
+        raise ValueError("The dict of models is empty. Give at least one, as in {'old': a}.")
+    return found
+
+
+def as_folds(
+    source: Any, y_score: Column, folds: Column, options: Mapping[str, Any]
+) -> list[Sweep]:
+    """A sweep for each fold, from a list of sweeps or a column that names each row's fold."""
+    if folds is None:
+        return [as_sweep(one, y_score, options) for one in source]
+    reading, naming = split_options(options, SweepOptions)
+    wanted = {"y_score": (y_score, read_numbers), "folds": (folds, read_labels)}
+    rows = read_rows(source, wanted, **reading)  # type: ignore[arg-type]
+    scores, column = rows.columns["y_score"], rows.columns["folds"]
+    # A fold may lack a class, so all of them use the classes of the whole.
+    whole = rank(rows, scores, **naming)[0]
+    naming |= {"labels": whole.labels, "pos_label": whole.pos_label}
+    names = [tidy(column.values[at]) for at in column.used()]
+    if not 2 <= len(set(names)) <= _MOST_FOLDS:
+        raise ValueError(f"folds= names {len(set(names)):,} folds; it takes 2 to {_MOST_FOLDS}.")
+    resolved = resolve([Seen(column, column.used())], labels=dict.fromkeys(names))
+    fold_of = column.lookup(resolved.lookups[0])
+    sweeps = []
+    for fold in np.unique(fold_of):
+        chosen = fold_of == fold
+        weights = None if rows.weights is None else rows.weights[chosen]
+        part = replace(rows, truth=rows.truth[chosen], weights=weights)
+        sweeps.append(rank(part, scores[chosen], **naming)[0])
+    return sweeps
+
+
+def _refuse_extras(column: Column, options: Mapping[str, Any], what: str, *allowed: str) -> None:
+    if column is not None:
+        raise TypeError(f"A {what} is already counted, so it takes no second column.")
+    if extras := [name for name in options if name not in allowed]:
+        raise TypeError(
+            f"{extras[0]}= is for raw columns, but this {what} is already counted. "
+            "Give it to the call that reads the columns."
+        )

@@ -1,0 +1,232 @@
+"""Two or more models on the same cases."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from cmx_viz.core import paired
+from cmx_viz.core.counting import tabulate
+from cmx_viz.core.display import Displayable, describe_comparison
+from cmx_viz.core.inputs.coded import Coded, read_labels
+from cmx_viz.core.inputs.containers import column_names, columns_of, unwrap
+from cmx_viz.core.inputs.numeric import Numeric, is_whole, read_numbers
+from cmx_viz.core.inputs.rows import Rows, read_rows, split_options
+from cmx_viz.core.intervals import Interval, require_sample, z_score
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.metric import find_metric
+from cmx_viz.core.scoring import SweepOptions, rank
+from cmx_viz.core.sweep import Sweep
+from cmx_viz.core.types import Array, Column
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The second model's metric minus the first's."""
+
+    first: str
+    second: str
+    metric: str
+    interval: Interval
+    p_value: float
+    p_adjusted: float = math.nan
+    """Holm's correction for the number of pairs of models."""
+
+    @property
+    def estimate(self) -> float:
+        return self.interval.estimate
+
+    @property
+    def low(self) -> float:
+        return self.interval.low
+
+    @property
+    def high(self) -> float:
+        return self.interval.high
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Displayable):
+    """Each model's matrix or sweep, and the paired differences between them."""
+
+    models: Mapping[str, ConfusionMatrix] | Mapping[str, Sweep]
+    differences: tuple[Difference, ...]
+    level: float
+
+    @property
+    def intervals(self) -> dict[str, dict[str, Interval]]:
+        """Each model's metrics, with their own intervals."""
+        found: dict[str, dict[str, Interval]] = {}
+        for name, model in self.models.items():
+            metrics: tuple[Any, ...] = ("accuracy", "balanced_accuracy", "mcc")
+            if isinstance(model, Sweep):
+                metrics = ("roc_auc", "average_precision")
+            elif model.pos_label is not None:
+                metrics = ("accuracy", "recall", "specificity", "precision", "f1")
+            found[name] = {metric: model.interval(metric, level=self.level) for metric in metrics}
+        return found
+
+    @property
+    def sentence(self) -> str:
+        """What the data shows about each pair, and no more."""
+        return describe_comparison(self)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each model and a column for each metric."""
+        import pandas as pd
+
+        rows = {
+            name: {m: i.estimate for m, i in row.items()} for name, row in self.intervals.items()
+        }
+        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+
+    def differences_frame(self) -> pd.DataFrame:
+        """A row for each pair of models and each metric tested."""
+        import pandas as pd
+
+        fields = ["first", "second", "metric", "estimate", "low", "high", "p_value", "p_adjusted"]
+        return pd.DataFrame([{name: getattr(d, name) for name in fields} for d in self.differences])
+
+
+def compare(
+    y_true: Column, models: Any, *, level: float = 0.95, **options: Unpack[SweepOptions]
+) -> Comparison:
+    """Compare models on the same cases: AUC by DeLong's test, predictions by exact McNemar.
+
+    Parameters
+    ----------
+    models
+        A dict from each model's name to its scores, or to its predicted classes. With
+        ``missing="drop"``, a row that any model lacks is dropped for all.
+
+    The other options are those of ``sweep``.
+
+    Examples
+    --------
+    >>> found = cmx.compare([1] * 6 + [0] * 2, {"old": [0] * 8, "new": [1] * 6 + [0] * 2})
+    >>> found.differences[0].estimate, round(found.differences[0].p_value, 5)
+    (0.75, 0.03125)
+    """
+    named = named_columns(models)
+    if len(named) < 2:
+        raise ValueError("compare takes two models or more, as in {'old': a, 'new': b}.")
+    z_score(level)
+    reading, naming = split_options(options, SweepOptions)
+    sources = {f"model {name!r}": (column, _read_output) for name, column in named.items()}
+    rows = read_rows(y_true, sources, **reading)
+    require_sample(rows.basis)
+    outputs = dict(zip(named, rows.columns.values(), strict=True))
+    labelled = {name: _as_predictions(output, rows) for name, output in outputs.items()}
+    predictions = {name: column for name, column in labelled.items() if column is not None}
+    if len(predictions) == len(outputs):
+        if naming.pop("low_is_positive", False):
+            raise ValueError("low_is_positive= is for scores, but these are predicted classes.")
+        return _compare_predictions(rows, predictions, level, naming)
+    if predictions:
+        scored = next(name for name in outputs if name not in predictions)
+        raise ValueError(
+            f"{next(iter(predictions))!r} holds predicted classes and {scored!r} holds scores, so "
+            "comparing them would be unfair. Give scores for both, or predictions for both, as "
+            "with score >= 0.5."
+        )
+    return _compare_scores(rows, outputs, level, naming)
+
+
+def named_columns(models: Any) -> dict[str, Column]:
+    if (names := column_names(models)) is None:
+        raise TypeError("Give each model a name, as in {'old': a, 'new': b}.")
+    named = dict(zip(map(str, names), columns_of(models), strict=True))
+    if len(named) < len(names):
+        raise ValueError("Two models have the same name. Give each its own.")
+    return named
+
+
+def _read_output(source: Column, role: str) -> Coded | Numeric:
+    """Numbers where they can be, since only the truth can tell codes from ratings."""
+    array = unwrap(source, role)
+    if array.ndim > 1:
+        return read_numbers(source, role)
+    if array.dtype.kind in "iuf":
+        return read_numbers(array, role)
+    try:
+        numbers = read_numbers(array, role)
+    except (TypeError, ValueError):
+        return read_labels(array, role)
+    return numbers if np.nanmax(numbers.array % 1, initial=0) > 0 else read_labels(array, role)
+
+
+def _as_predictions(output: Coded | Numeric, rows: Rows) -> Coded | None:
+    if isinstance(output, Coded):
+        return output
+    if output.array.ndim > 1 or not is_whole(output.array):
+        return None
+    few = len(np.unique(output.array)) <= 2
+    codes = len(rows.truth.used()) > 2 and not isinstance(rows.truth.values[-1], str)
+    return read_labels(output.array, output.role) if few or codes else None
+
+
+def _compare_scores(
+    rows: Rows, outputs: dict[str, Numeric], level: float, naming: dict[str, Any]
+) -> Comparison:
+    sweeps, placed = {}, {}
+    for name, output in outputs.items():
+        sweeps[name], scores, is_positive = rank(rows, output, **naming)
+        if len(sweeps[name].classes) > 2 or math.isnan(sweeps[name].roc_auc):
+            raise ValueError(
+                "Comparing scores needs cases of exactly two classes. With more, compare the "
+                "predicted classes, or one class's scores against y_true == that class."
+            )
+        placed[name] = paired.Placed.of(sweeps[name].ranking, scores, is_positive, rows.weights)
+    differences = [
+        Difference(a, b, "roc_auc", *paired.delong(placed[a], placed[b], level))
+        for a, b in combinations(outputs, 2)
+    ]
+    return Comparison(sweeps, _adjusted(differences), level)
+
+
+def _compare_predictions(
+    rows: Rows, outputs: dict[str, Coded], level: float, naming: dict[str, Any]
+) -> Comparison:
+    matrices, right = {}, {}
+    for name, output in outputs.items():
+        matrices[name], resolved = tabulate(rows, output, **naming)
+        actual = rows.truth.lookup(resolved.lookups[0])
+        right[name] = actual == output.lookup(resolved.lookups[1])
+    among: dict[str, Array | slice] = {"accuracy": slice(None)}
+    if all(matrix.pos_label is not None for matrix in matrices.values()):
+        is_positive = actual == resolved.classes.positive
+        among |= {"recall": is_positive, "specificity": ~is_positive}
+    elif any(len(matrix) > 2 for matrix in matrices.values()):
+        matrices = {
+            n: replace(m, classes=replace(m.classes, positive=None)) for n, m in matrices.items()
+        }
+    differences: tuple[Difference, ...] = ()
+    for metric, cases in among.items():
+        counts = None if rows.weights is None else rows.weights[cases]
+        title = find_metric(metric).title
+        tests = [
+            Difference(
+                a,
+                b,
+                metric,
+                *paired.mcnemar(right[a][cases], right[b][cases], counts, level, title),
+            )
+            for a, b in combinations(outputs, 2)
+        ]
+        differences += _adjusted(tests)
+    return Comparison(matrices, differences, level)
+
+
+def _adjusted(differences: list[Difference]) -> tuple[Difference, ...]:
+    adjusted = paired.holm(np.array([difference.p_value for difference in differences]))
+    return tuple(
+        replace(d, p_adjusted=p) for d, p in zip(differences, adjusted.tolist(), strict=True)
+    )

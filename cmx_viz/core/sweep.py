@@ -1,0 +1,191 @@
+"""The counts at every threshold, as a value."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cmx_viz.core.area_intervals import Area, AreaMethod, area_interval
+from cmx_viz.core.classes import Classes
+from cmx_viz.core.display import Displayable
+from cmx_viz.core.formula import Values
+from cmx_viz.core.inputs.resolve import read_names
+from cmx_viz.core.intervals import Interval, require_sample
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.metric import Metric, find_metric
+from cmx_viz.core.notes import Notes
+from cmx_viz.core.ranking import Ranking
+from cmx_viz.core.story import Story
+from cmx_viz.core.thresholds import best_position
+from cmx_viz.core.types import Array, Basis, DisplayLabels, Label
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep(Displayable):
+    """The confusion matrix at every threshold of a score. Immutable; made by ``sweep``.
+
+    With a score for each of three or more classes it holds each class against the rest.
+    """
+
+    rankings: tuple[Ranking, ...]
+    classes: Classes
+    basis: Basis = "counted"
+    story: Story | None = None
+    notes: Notes = ()
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        """The classes, in order."""
+        return self.classes.labels
+
+    @property
+    def pos_label(self) -> Label:
+        """The positive class, or None with three classes or more."""
+        return None if self.classes.positive is None else self.labels[self.classes.positive]
+
+    @property
+    def total(self) -> float:
+        """All the cases."""
+        return self.rankings[0].positive.total + self.rankings[0].negative.total
+
+    @property
+    def ranking(self) -> Ranking:
+        self.classes.require_positive("A single curve, threshold or interval")
+        return self.rankings[0]
+
+    @property
+    def roc_auc(self) -> float:
+        """The chance that a positive case outscores a negative one; a macro average if many."""
+        return self._mean_area("roc_auc")
+
+    @property
+    def average_precision(self) -> float:
+        """The area under the stepped precision-recall curve; a macro average if many."""
+        return self._mean_area("average_precision")
+
+    @property
+    def thresholds(self) -> Array:
+        """One that flags nothing, then each distinct score, ending with all cases flagged."""
+        return self.ranking.every_threshold[0]
+
+    def metric(self, metric: str | Metric, **arguments: float) -> Array:
+        """A metric's value at each of ``thresholds``."""
+        return np.asarray(find_metric(metric, **arguments).of_cells(self._cells()))
+
+    def at(self, threshold: float) -> ConfusionMatrix:
+        """The matrix from flagging ``score >= threshold``, or ``<=`` where low is positive."""
+        if not isinstance(threshold, numbers.Real) or math.isnan(threshold):
+            raise ValueError(f"A threshold is a number, as in .at(0.5), not {threshold!r}.")
+        cells = self.ranking.cells_at(threshold)
+        table = np.array([[cells["TN"], cells["FP"]], [cells["FN"], cells["TP"]]])
+        table = table if self.classes.positive else table[::-1, ::-1].copy()
+        return ConfusionMatrix(table, self.classes, self.basis, self.story, self.notes)
+
+    def best_threshold(
+        self,
+        metric: str | Metric | None = None,
+        *,
+        at_least: Mapping[str, float] | None = None,
+        at_most: Mapping[str, float] | None = None,
+        **arguments: float,
+    ) -> float:
+        """The threshold at which a metric is best, in the metric's own direction.
+
+        Of tied thresholds it takes the one with the fewest errors, then the one that flags the
+        fewest cases. It is one of the scores, or infinite when flagging nothing is best.
+
+        Parameters
+        ----------
+        metric
+            Any metric. Leave it out and give ``cost_fp`` and ``cost_fn`` for the lowest cost.
+        at_least, at_most
+            Constraints on other metrics, as in ``at_least={"recall": 0.95}``.
+
+        Examples
+        --------
+        >>> sw = cmx.sweep([0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.6, 0.9])
+        >>> sw.best_threshold("f1"), sw.best_threshold(cost_fp=5, cost_fn=1)
+        (0.4, 0.9)
+        >>> sw.best_threshold("specificity", at_least={"recall": 0.95})
+        0.4
+        """
+        if metric is None and not arguments:
+            raise TypeError(
+                "Say what best means: .best_threshold('f1'), or "
+                ".best_threshold(cost_fp=1, cost_fn=5) for the lowest cost."
+            )
+        found = find_metric(metric or "cost", **arguments)
+        position = best_position(self._cells(), found, at_least or {}, at_most or {})
+        return self.thresholds.item(position)  # type: ignore[no-any-return]
+
+    def interval(
+        self,
+        metric: Area = "roc_auc",
+        *,
+        level: float = 0.95,
+        method: AreaMethod = "score",
+        n_resamples: int = 2000,
+        random_state: int = 0,
+    ) -> Interval:
+        """How sure "roc_auc" or "average_precision" is.
+
+        Parameters
+        ----------
+        method
+            "score" holds up on small samples and at an area of 1. "delong" is the plain interval
+            that pROC reports. "bootstrap" resamples each class ``n_resamples`` times.
+
+        Examples
+        --------
+        >>> cmx.sweep([0] * 5 + [1] * 5, range(10)).interval("roc_auc")
+        ROC AUC 1.000 (95% CI 0.6... to 1.000, score method)
+        """
+        require_sample(self.basis)
+        return area_interval(self.ranking, metric, level, method, n_resamples, random_state)
+
+    def one_vs_rest(self, label: Label) -> Sweep:
+        """The two-class sweep of one class's scores against all the other classes."""
+        at = self.classes.index(label)
+        if at == self.classes.positive:
+            return self
+        if len(self.classes) == 2:
+            raise ValueError(f"These scores are for {self.pos_label!r}, not for {label!r}.")
+        return replace(self, rankings=(self.rankings[at],), classes=self.classes.against_rest(at))
+
+    def relabel(
+        self, *, display_labels: DisplayLabels | None = None, story: Story | None = None
+    ) -> Sweep:
+        """The same sweep with other names or another story."""
+        classes = self.classes.with_names(read_names(display_labels))
+        return replace(self, classes=classes, story=story or self.story)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each threshold; with three classes or more, each class's two areas."""
+        import pandas as pd
+
+        if len(self.rankings) > 1:
+            rows = [(r.positive.total, r.roc_auc, r.average_precision) for r in self.rankings]
+            index = pd.Index(self.labels, name="class")
+            return pd.DataFrame(rows, index, ["cases", "roc_auc", "average_precision"])
+        thresholds, tp, fp = self.ranking.every_threshold
+        columns = {name.lower(): counts for name, counts in self.ranking.cells(tp, fp).items()}
+        cells = self._cells()
+        for name in ("recall", "specificity", "fpr", "precision", "f1"):
+            columns[name] = find_metric(name).of_cells(cells)
+        return pd.DataFrame({"threshold": thresholds, **columns})
+
+    def _cells(self) -> Values:
+        _, tp, fp = self.ranking.every_threshold
+        return self.ranking.cells(tp.astype(float), fp.astype(float))
+
+    def _mean_area(self, area: Area) -> float:
+        values: list[Any] = [getattr(r, area) for r in self.rankings if r.positive.total]
+        return math.fsum(values) / len(values) if values else math.nan
