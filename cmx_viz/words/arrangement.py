@@ -1,0 +1,57 @@
+"""Which class goes in which row and column, under each layout."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.messages import check_choice
+from cmx_viz.core.types import Layout
+from cmx_viz.words import numbers
+from cmx_viz.words.page import Table
+from cmx_viz.words.wording import marked_names
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    order: list[int]
+    names: list[str]
+    actual_in_rows: bool
+
+    @classmethod
+    def of(cls, matrix: ConfusionMatrix, layout: Layout) -> "Arrangement":
+        check_choice("layout", layout, get_args(Layout))
+        order = list(range(len(matrix)))
+        if layout != "sklearn" and len(matrix) == 2:
+            positive = matrix.classes.require_positive(f"layout={layout!r}")
+            order = [positive, 1 - positive]
+        names = marked_names(matrix.classes)
+        return cls(order, [names[at] for at in order], layout != "clinical")
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        """Of the rows and of the columns."""
+        return ("Actual", "Predicted") if self.actual_in_rows else ("Test result", "Actual")
+
+    def classes_at(self, row: int, column: int) -> tuple[int, int]:
+        """The actual and the predicted class of a place in the picture."""
+        first, second = self.order[row], self.order[column]
+        return (first, second) if self.actual_in_rows else (second, first)
+
+
+def outcome(matrix: ConfusionMatrix, actual: int, predicted: int) -> str:
+    """TP, FN, FP or TN; nothing without a positive class."""
+    if (positive := matrix.classes.positive) is None:
+        return ""
+    return ("T" if actual == predicted else "F") + ("P" if predicted == positive else "N")
+
+
+def counts_table(matrix: ConfusionMatrix, layout: Layout = "sklearn") -> Table:
+    arranged = Arrangement.of(matrix, layout)
+
+    def cell(row: int, column: int) -> str:
+        at = arranged.classes_at(row, column)
+        return f"{outcome(matrix, *at)} {numbers.count(matrix[at])}".strip()
+
+    places = range(len(matrix))
+    rows = [[arranged.names[row], *(cell(row, column) for column in places)] for row in places]
+    return Table([" / ".join(arranged.titles), *arranged.names], rows)

@@ -1,0 +1,217 @@
+"""One metric, worked through on the user's own numbers."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Unpack
+
+import numpy as np
+
+from cmx_viz.core import averages
+from cmx_viz.core.coerce import as_matrix
+from cmx_viz.core.counting import MatrixOptions
+from cmx_viz.core.display import Displayable
+from cmx_viz.core.formula import Formula, is_operation
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.metric import Metric, find_metric
+from cmx_viz.core.story import Story
+from cmx_viz.core.tally import CELLS
+from cmx_viz.core.types import Average, Column, Label
+from cmx_viz.words import numbers, working
+from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Table
+from cmx_viz.words.reasons import form, part_of_whole, reason
+from cmx_viz.words.wording import in_sentence, joined, quoted, upper_first, wording
+from cmx_viz.words.working import Fraction, Step, Token
+
+AVERAGING = {
+    "macro": "The macro average counts every class equally, however small.",
+    "weighted": "The weighted average counts each class by its actual cases.",
+    "micro": "The micro average adds up every class's cells before using the formula.",
+}
+_ANY_CLASS = {
+    "positives": "members of the class",
+    "negatives": "members of other classes",
+    "flagged": "put in the class",
+    "cleared": "put in another class",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Explanation(Displayable):
+    """A metric's question, working, result and blind spot. Made by ``explain``."""
+
+    matrix: ConfusionMatrix
+    title: str
+    also: str
+    question: str
+    steps: Sequence[Step]
+    value: Any
+    """A number; or one for each class, when no class or average was chosen."""
+    result: str
+    sentence: str
+    blind_spot: str
+    lit: Mapping[str, Literal["solid", "dashed"]] = field(default_factory=dict)
+    """The cells used: solid above the line, dashed when only below it."""
+    key: str = ""
+    """What the symbols mean, where they are not the four cells."""
+    classes: Table | None = None
+
+    @property
+    def working(self) -> str:
+        """The calculation as one line."""
+        return " = ".join([*map(working.as_line, self.steps), *filter(None, [self.result])])
+
+
+class ExplainOptions(MatrixOptions, total=False):
+    label: Label
+    average: Average
+    zero_division: float
+    beta: float
+    cost_fp: float
+    cost_fn: float
+
+
+def explain(
+    source: Any,
+    y_pred: Column = None,
+    metric: str | Metric | None = None,
+    **options: Unpack[ExplainOptions],
+) -> Explanation:
+    """Work one metric through: ``explain(cm, "recall")`` or ``explain(y_true, y_pred, "recall")``.
+
+    Parameters
+    ----------
+    label
+        Explain it for this class against the rest.
+    average, zero_division
+        Explain an average over the classes. With neither this nor ``label``, three classes or
+        more get a value each.
+    beta, cost_fp, cost_fn
+        The metric's parameters.
+
+    Examples
+    --------
+    >>> found = cmx.explain(cmx.examples.rain(), "recall")
+    >>> found.working
+    'TP / (TP + FN) = 3 / (3 + 2) = 3 / 5 = 60%'
+    >>> found.sentence
+    'Of the rainy days, 60% were forecast as rain (3 of 5).'
+    """
+    if metric is None:
+        y_pred, metric = None, y_pred
+    if not isinstance(metric, str | Metric):
+        raise TypeError("Name the metric last, as in cmx.explain(cm, 'recall').")
+    rest: dict[str, Any] = dict(options)
+    reading = {name: rest.pop(name) for name in options if name in MatrixOptions.__annotations__}
+    label, average = rest.pop("label", None), rest.pop("average", "binary")
+    zero_division = rest.pop("zero_division", math.nan)
+    matrix, found = as_matrix(source, y_pred, reading), find_metric(metric, **rest)
+    if label is not None:
+        matrix = matrix.one_vs_rest(label)
+    if average == "binary" and (found.whole is not None or len(matrix) <= 2):
+        return _single(matrix, found, zero_division)
+    return _over_classes(matrix, found, None if average == "binary" else average, zero_division)
+
+
+def answer(matrix: ConfusionMatrix, metric: Metric) -> str:
+    """The metric's value in a sentence, or why it has none."""
+    value = matrix.metric(metric)
+    if not math.isfinite(value):
+        return _no_value(metric.heading, value, reason(matrix, metric))
+    text = metric.answer.format(value=numbers.spoken(value, metric.unit), **vars(wording(matrix)))
+    counts = part_of_whole(matrix, metric)
+    return f"{text.removesuffix('.')} ({counts})." if counts else text
+
+
+def _no_value(title: str, value: float, cause: str) -> str:
+    return f"{title} is {'undefined' if math.isnan(value) else 'infinite'}: {cause}."
+
+
+def _about(metric: Metric, story: Story | Mapping[str, str]) -> dict[str, Any]:
+    words = vars(story) if isinstance(story, Story) else story
+    question = metric.question.format(**words)
+    for parameter in metric.parameters:
+        question = question.replace(
+            f" {parameter.sign} ", f" {metric.arguments[parameter.name]:g} "
+        )
+    blind_spot = f"Blind spot: {metric.blind_spot.format(**words)}"
+    return {"also": metric.also, "question": question, "blind_spot": blind_spot}
+
+
+def _single(matrix: ConfusionMatrix, metric: Metric, zero_division: float) -> Explanation:
+    formula, values = form(matrix, metric)
+    value, sentence = matrix.metric(metric), answer(matrix, metric)
+    if math.isnan(value) and not math.isnan(zero_division):
+        sentence += f" zero_division= gives it the value {zero_division:g}."
+    others = [symbol for symbol in formula.symbols if symbol.name not in CELLS]
+    return Explanation(
+        matrix=matrix,
+        title=metric.heading,
+        steps=working.steps(formula, values),
+        value=matrix.metric(metric, zero_division=zero_division),
+        result=numbers.spoken(value, metric.unit),
+        sentence=sentence,
+        lit=_cells_used(formula),
+        key=" ".join(f"{quoted(symbol.name)} is {symbol.meaning}." for symbol in others),
+        **_about(metric, wording(matrix)),
+    )
+
+
+def _cells_used(formula: Formula) -> dict[str, Literal["solid", "dashed"]]:
+    above = formula.parts[0].symbols if is_operation(formula, "/") else formula.symbols
+    used = [symbol for symbol in formula.symbols if symbol.name in CELLS]
+    return {symbol.name: "solid" if symbol in above else "dashed" for symbol in used}
+
+
+def _over_classes(
+    matrix: ConfusionMatrix, metric: Metric, average: Average | None, zero_division: float
+) -> Explanation:
+    value: Any = matrix.metric(metric, average=average, zero_division=zero_division)
+    values = averages.per_class(metric, matrix.tally, zero_division)
+    about = _about(metric, vars(wording(matrix)) | _ANY_CLASS)
+    about |= {"matrix": matrix, "value": value, "classes": _class_table(matrix, metric, values)}
+    if average is None:
+        sentence = (
+            f"Each class has its own {in_sentence(metric.heading)}, taken against all the others. "
+            "Work one through with label=, or combine them with average='macro'."
+        )
+        steps = [working.in_symbols(metric.formula)]
+        title = f"{metric.heading} of each class"
+        return Explanation(title=title, steps=steps, result="", sentence=sentence, **about)
+
+    weights = averages.class_weights(metric, matrix.tally, average)
+    title, result = f"{metric.heading}, {average} average", numbers.spoken(value, metric.unit)
+    sentences = [AVERAGING[average]]
+    if not math.isfinite(value):
+        sentences.insert(0, _no_value("It", value, reason(matrix, metric, average)))
+    if left_out := [quoted(matrix.classes.names[at]) for at in np.flatnonzero(weights == 0)]:
+        sentences.append(f"Left out, with no actual cases: {joined(left_out)}.")
+    if average == "micro":
+        pooled = {n: v.item() for n, v in averages.pooled_cells(metric, matrix.tally).items()}
+        steps = working.steps(metric.formula, {**pooled, **metric.arguments})
+    else:
+        terms = (
+            f"{numbers.count(weight)} × " * (average == "weighted")
+            + numbers.value(own, metric.unit)
+            for own, weight in zip(values, weights, strict=True)
+            if weight
+        )
+        steps = [(Fraction(working.summed(terms), (Token(numbers.count(weights.sum())),)),)]
+    sentence = " ".join(map(upper_first, sentences))
+    return Explanation(title=title, steps=steps, result=result, sentence=sentence, **about)
+
+
+def _class_table(matrix: ConfusionMatrix, metric: Metric, values: Any) -> Table:
+    shown, caption = list(range(len(matrix))), ""
+    if len(matrix) > MOST_CLASSES_IN_FULL:
+        shown = np.argsort(-values if metric.better == "lower" else values, stable=True)[
+            :10
+        ].tolist()
+        caption = f"The {len(shown)} weakest of {len(matrix):,} classes"
+    rows = []
+    for at in shown:
+        alone = matrix.one_vs_rest(matrix.labels[at])
+        step = working.with_numbers(*form(alone, metric))
+        detail = reason(alone, metric) or working.as_line(step)
+        rows.append([matrix.classes.names[at], detail, numbers.value(values[at], metric.unit)])
+    return Table(["Class", "Working", metric.heading], rows, names=2, caption=caption)

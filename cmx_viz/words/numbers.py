@@ -1,0 +1,111 @@
+"""The one formatter: every number that a user sees comes from here."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from cmx_viz.core.ranking import Ranking
+
+UNDEFINED = "undefined"
+DASH = "–"
+_WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def count(amount: float) -> str:
+    """Exact with separators; a weighted amount keeps two decimals, or two digits if small."""
+    if isinstance(amount, int):
+        return _signed(f"{amount:,}")
+    return _significant(amount, 2) if abs(amount) < 0.1 else _trimmed(_fixed(amount, 2))
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    """Never "0%" for a share above zero, nor "100%" for one short of all."""
+    return _special(share) or _short_of_ends(100 * share, 100, decimals, 2 * bool(decimals)) + "%"
+
+
+def value(number: float, unit: str) -> str:
+    """A metric's value, in the way that suits its unit."""
+    if unit == "share":
+        return percent(number)
+    if special := _special(number):
+        return special
+    if unit == "index":
+        return _short_of_ends(number, 1, 3, 2)
+    return count(number) if unit == "amount" else _significant(number, 3)
+
+
+def spoken(number: float, unit: str) -> str:
+    """As ``value``, but "60%" for exactly 60.0%, as a sentence would have it."""
+    text = value(number, unit)
+    is_whole_percent = text.endswith(".0%") and abs(100 * number - round(100 * number)) < 1e-9
+    return text.replace(".0%", "%") if is_whole_percent else text
+
+
+def intermediate(number: float) -> str:
+    """A number in the middle of a calculation, with enough digits to carry on from."""
+    if isinstance(number, int):
+        return count(number)
+    return _special(number) or _trimmed(_significant(number, 5 if abs(number) >= 1 else 4))
+
+
+def out_of(part: float, whole: float) -> str:
+    return f"{count(part)} of {count(whole)}"
+
+
+def p_value(p: float) -> str:
+    if math.isnan(p):
+        return f"p is {UNDEFINED}"
+    return "p < 0.001" if p < 0.001 else f"p = {_fixed(p, 4 if 0.0495 <= p < 0.05 else 3)}"
+
+
+def threshold(cut: float, ranking: Ranking) -> str:
+    """As few digits as will flag the same cases, so that it is safe to copy."""
+    if math.isinf(cut) or float(f"{cut:.6g}") == cut:
+        return _special(cut) or _signed(f"{cut:.15g}")
+    flagged = ranking.cells_at(cut)
+    for digits in range(3, 18):
+        for rounding in ("ROUND_HALF_UP", "ROUND_FLOOR", "ROUND_CEILING"):
+            short = float(Context(digits, rounding).create_decimal(repr(float(cut))))
+            if ranking.cells_at(short) == flagged:
+                return _signed(repr(short).removesuffix(".0"))
+    return _signed(str(cut))
+
+
+def _special(number: float) -> str:
+    return UNDEFINED if math.isnan(number) else {math.inf: "∞", -math.inf: "−∞"}.get(number, "")
+
+
+def _fixed(number: float, decimals: int) -> str:
+    # Halves round up, as by hand, once the noise of binary fractions is gone.
+    digits = Decimal(f"{number:.15g}" if abs(number) < 1e12 else float(number))
+    rounded = _WIDE.quantize(digits, Decimal(1).scaleb(-decimals))
+    return _signed(f"{rounded + 0 if not rounded else rounded:,f}")
+
+
+def _significant(number: float, digits: int) -> str:
+    if not number:
+        return "0"
+    if abs(number) < 1e-6:
+        return _signed(f"{number:.{digits}g}")
+    return _fixed(number, max(0, digits - 1 - math.floor(math.log10(abs(number)))))
+
+
+def _short_of_ends(number: float, top: int, decimals: int, extra: int) -> str:
+    size = abs(number)
+    gap = min(size, abs(top - size)) / top
+    if gap < 1e-15:
+        return _fixed(number, decimals)
+    for places in range(decimals, decimals + extra + 1):
+        if gap * top >= 0.5000001 * 10.0**-places:
+            return _fixed(number, places)
+    step = 10.0**-places
+    is_small = size < top / 2
+    bound = math.copysign(step if is_small else top - step, number)
+    return ("<" if is_small == (number > 0) else ">") + _fixed(bound, places)
+
+
+def _trimmed(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
+def _signed(text: str) -> str:
+    return "−" + text[1:] if text.startswith("-") else text

@@ -1,0 +1,91 @@
+"""Scores and thresholds in words."""
+
+import math
+
+import numpy as np
+
+from cmx_viz.core.area_intervals import AREA_TITLES, Area
+from cmx_viz.core.sweep import Sweep
+from cmx_viz.words import numbers, uncertainty
+from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table
+from cmx_viz.words.wording import joined, positive_class, quoted, remarks, upper_first, wording
+
+_AREAS: tuple[Area, ...] = ("roc_auc", "average_precision")
+
+
+def rule(sweep: Sweep, threshold: float) -> str:
+    """Such as "score ≥ 0.5"."""
+    sign = "≤" if sweep.ranking.low_is_positive else "≥"
+    return f"{wording(sweep).score} {sign} {numbers.threshold(threshold, sweep.ranking)}"
+
+
+def flagging(sweep: Sweep, threshold: float) -> str:
+    return f"{upper_first(wording(sweep).flagged)} when {rule(sweep, threshold)}"
+
+
+def cautions(sweep: Sweep) -> list[str]:
+    """What a reader should know before trusting these curves."""
+    if len(sweep.rankings) > 1:
+        pairs = zip(sweep.classes.names, sweep.rankings, strict=True)
+        absent = [quoted(name) for name, ranking in pairs if not ranking.positive.total]
+        return [f"Left out of the averages, with no cases: {joined(absent)}."] if absent else []
+    ranking, story = sweep.ranking, wording(sweep)
+    if math.isnan(ranking.roc_auc):
+        absent_class = story.negatives if ranking.positive.total else story.positives
+        return [f"AUC is undefined: there are no {absent_class}."]
+    found = []
+    if ranking.roc_auc < 0.5:
+        found.append(
+            "AUC is below 0.5, so the scores point the other way. Check the positive class "
+            "(pos_label=) and the direction (low_is_positive=)."
+        )
+    sides = ranking.positive.keys, ranking.negative.keys
+    low, high = min(keys[0] for keys in sides), max(keys[-1] for keys in sides)
+    if low != high and all(
+        keys.searchsorted(low, "right") == keys.searchsorted(high) for keys in sides
+    ):
+        found.append(
+            "The scores take only two values, like hard predictions, so the curve has one point. "
+            "For a whole curve, pass probabilities."
+        )
+    return found
+
+
+def sweep_page(sweep: Sweep) -> Page:
+    cases = f"{numbers.count(sweep.total)} {wording(sweep).cases}"
+    notes = [*cautions(sweep), *remarks(sweep)]
+    if len(sweep.rankings) > 1:
+        title = f"Scores of {cases}, each of {len(sweep.classes):,} classes against the rest"
+        return Page(title=title, tables=[_class_areas(sweep)], notes=notes)
+    header = ["Area", "Value"]
+    rows = [[AREA_TITLES[area], numbers.value(getattr(sweep, area), "index")] for area in _AREAS]
+    if sweep.basis == "counted":
+        intervals = [sweep.interval(area) for area in _AREAS]
+        header.append(uncertainty.level_name(intervals[0].level))
+        rows = [[*row, uncertainty.span(i)] for row, i in zip(rows, intervals, strict=True)]
+        notes = [*uncertainty.methods_used(intervals), *notes]
+    sentences = []
+    if not math.isnan(sweep.roc_auc):
+        story, way = wording(sweep), "lower" if sweep.ranking.low_is_positive else "higher"
+        sentences.append(
+            f"Take one of the {story.positives} and one of the {story.negatives} at random: the "
+            f"first scores {way} {numbers.spoken(sweep.roc_auc, 'share')} of the time."
+        )
+    title = f"Scores of {cases}. {positive_class(sweep.classes)}"
+    return Page(title=title, tables=[Table(header, rows)], sentences=sentences, notes=notes)
+
+
+def _class_areas(sweep: Sweep) -> Table:
+    shown, caption = list(range(len(sweep.rankings))), ""
+    if len(shown) > MOST_CLASSES_IN_FULL:
+        shown = np.argsort([r.roc_auc for r in sweep.rankings], stable=True)[:10].tolist()
+        caption = "The 10 classes with the lowest AUC; .to_frame() has all"
+    entries = [
+        (sweep.classes.names[at], sweep.rankings[at].positive.total, sweep.rankings[at])
+        for at in shown
+    ]
+    rows = [
+        [name, numbers.count(size), *(numbers.value(getattr(source, a), "index") for a in _AREAS)]
+        for name, size, source in [*entries, ("macro average", sweep.total, sweep)]
+    ]
+    return Table(["Class", "Cases", *AREA_TITLES.values()], rows, caption=caption)

@@ -1,0 +1,48 @@
+"""Values as plain text, for printing."""
+
+import unicodedata
+
+from cmx_viz.words.explanation import Explanation
+from cmx_viz.words.exports import tables_of
+from cmx_viz.words.page import Table
+from cmx_viz.words.pages import page_of
+from cmx_viz.words.wording import positive_class, remarks
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, Explanation):
+        return _explanation(value)
+    page = page_of(value)
+    closing = "\n".join([*page.sentences, *page.notes])
+    return "\n\n".join(filter(None, [page.title, *map(_table, tables_of(page)), closing]))
+
+
+def _explanation(found: Explanation) -> str:
+    matrix = found.matrix
+    lines = [
+        f"{found.title} ({found.also})" if found.also else found.title,
+        found.question,
+        f"  {found.working}",
+        found.key,
+        _table(found.classes) if found.classes else "",
+        found.sentence,
+        found.blind_spot,
+        "" if matrix.pos_label is None else f"{positive_class(matrix.classes)}.",
+    ]
+    return "\n".join(filter(None, [*lines, *remarks(matrix)]))
+
+
+def _table(table: Table) -> str:
+    rows = [[" ".join(cell.split()) for cell in row] for row in [table.header, *table.rows]]
+    widths = [max(map(_columns, cells)) for cells in zip(*rows, strict=True)]
+
+    def padded(cell: str, at: int) -> str:
+        gap = " " * (widths[at] - _columns(cell))
+        return cell + gap if at < table.names else gap + cell
+
+    lines = ["  ".join(padded(cell, at) for at, cell in enumerate(row)).rstrip() for row in rows]
+    return "\n".join(filter(None, [table.caption, *lines]))
+
+
+def _columns(text: str) -> int:
+    return len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)

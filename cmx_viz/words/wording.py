@@ -1,0 +1,89 @@
+"""A story with every gap filled from the class names, and the phrases built from it."""
+
+from dataclasses import replace
+
+from cmx_viz.core.classes import Classes
+from cmx_viz.core.inputs.spelling import meaning
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.story import Story
+from cmx_viz.core.sweep import Sweep
+from cmx_viz.core.tally import FN, FP, TN, TP
+
+OUTCOME_NAMES = {symbol.name: symbol.meaning.removesuffix("s") for symbol in (TP, FN, FP, TN)}
+ERROR_TYPES = {"FP": "Type I", "FN": "Type II"}
+_LONGEST_NAME_IN_A_CELL = 14
+
+
+def wording(value: ConfusionMatrix | Sweep) -> Story:
+    """The value's story, complete. Without a positive class only the cases have words."""
+    told = value.story or Story()
+    case = told.case or "case"
+    cases = told.cases or f"{case}s"
+    built = Story(case=case, cases=cases, score="score")
+    if (positive := value.classes.positive) is not None:
+        built = _from_names(built, value.classes.names[positive], value.classes.names[1 - positive])
+    return replace(built, **{field: text for field, text in vars(told).items() if text})
+
+
+def _from_names(story: Story, yes: str, no: str) -> Story:
+    plain = bool(meaning(yes) and meaning(no))
+    called_yes, called_no = ("positive", "negative") if plain else (quoted(yes), quoted(no))
+    cells = {name.lower(): text for name, text in OUTCOME_NAMES.items()}
+    # "1 missed" would read as a count.
+    if not plain and all(n[0].isalpha() and len(n) <= _LONGEST_NAME_IN_A_CELL for n in (yes, no)):
+        cells = {"tp": f"{yes} found", "fn": f"{yes} missed"}
+        cells |= {"fp": f"taken for {yes}", "tn": f"{no} confirmed"}
+    return replace(
+        story,
+        positives=f"{called_yes} {story.cases}",
+        negatives=f"{called_no} {story.cases}",
+        flagged=f"predicted {called_yes}",
+        cleared=f"predicted {called_no}",
+        **cells,
+    )
+
+
+def outcome_words(story: Story, cell: str) -> str:
+    return str(getattr(story, cell.lower()))
+
+
+def marked_names(classes: Classes) -> list[str]:
+    """The names, with the positive class marked as every display marks it."""
+    return [f"{n} (+)" if at == classes.positive else n for at, n in enumerate(classes.names)]
+
+
+def positive_class(classes: Classes) -> str:
+    if classes.positive is None:
+        return "No class is positive"
+    return f"Positive class: {quoted(classes.names[classes.positive])}"
+
+
+def remarks(value: ConfusionMatrix | Sweep) -> list[str]:
+    """What every display of this value must say about its data."""
+    weighted = ["Amounts are weights, not numbers of cases."] if value.basis == "weighted" else []
+    source = [value.story.source] if value.story and value.story.source else []
+    return [*map(str, value.notes), *weighted, *source]
+
+
+def quoted(name: str) -> str:
+    return f"“{name}”"
+
+
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def in_sentence(title: str) -> str:
+    """A metric's title in mid-sentence: "recall", but "MCC" and "Cohen's kappa"."""
+    first = title.split()[0]
+    return (
+        title[0].lower() + title[1:]
+        if first[1:].islower() and "'" not in first and len(first) > 2
+        else title
+    )
+
+
+def joined(items: list[str], most: int = 6) -> str:
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
+    return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
