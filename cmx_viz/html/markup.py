@@ -1,0 +1,21 @@
+"""The template environment. Everything put into a template is escaped."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from cmx_viz.views import theme
+
+_environment = Environment(
+    loader=PackageLoader("cmx_viz.html"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_environment.globals["theme"] = theme
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment.get_template(template).render(**values)

@@ -1,0 +1,1 @@
+"""Geometry, words and colours of each view, computed once for figures and markup alike."""

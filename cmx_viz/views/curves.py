@@ -1,0 +1,72 @@
+"""The points of ROC and precision-recall curves, no more of them than can be seen."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cmx_viz.core.area_intervals import Area
+from cmx_viz.core.formula import Values
+from cmx_viz.core.intervals import wilson
+from cmx_viz.core.metric import find_metric
+from cmx_viz.core.ranking import Ranking
+from cmx_viz.core.types import Array
+
+
+class Curve(NamedTuple):
+    """A kind of curve: the metric on each axis, and its area."""
+
+    title: str
+    x: str
+    y: str
+    area: Area
+    area_name: str
+
+    def point(self, cells: Values) -> tuple[Array, Array]:
+        return find_metric(self.x).of_cells(cells), find_metric(self.y).of_cells(cells)
+
+    def points(self, ranking: Ranking, resolution: int = 4000) -> Array:
+        """Rows of x and y. Joined by straight lines, they enclose exactly the area."""
+        if np.isnan(getattr(ranking, self.area)):
+            return np.empty((0, 2))
+        x, y = self.point(ranking.corners())
+        if self is PR:
+            # Each gain in recall is made at the precision that it ends with.
+            x, y = np.repeat(x, 2)[:-1], np.repeat(y, 2)[1:]
+            x, y = x[~np.isnan(y)], y[~np.isnan(y)]
+        return np.column_stack(_thinned(x, y, resolution))
+
+    def chance(self, ranking: Ranking) -> Array:
+        prevalence = ranking.positive.total / (ranking.positive.total + ranking.negative.total)
+        return np.array([[0, 0], [1, 1]] if self is ROC else [[0, prevalence], [1, prevalence]])
+
+    def band(self, ranking: Ranking, z: float) -> Array:
+        """The outline of the Wilson intervals at each threshold."""
+        cells = ranking.corners()
+        tp, fp = cells["TP"], cells["FP"]
+        if self is ROC:
+            left, right = wilson(fp, ranking.negative.total, z)
+            low, high = wilson(tp, ranking.positive.total, z)
+        else:
+            tp, fp = tp[tp + fp > 0], fp[tp + fp > 0]
+            left = right = np.append(0, np.repeat(tp / ranking.positive.total, 2)[:-1])
+            low, high = (np.repeat(end, 2) for end in wilson(tp, tp + fp, z))
+        upper, lower = (
+            np.column_stack(_thinned(*edge, 1000)) for edge in ((left, high), (right, low))
+        )
+        return np.concatenate([upper, lower[::-1]])
+
+
+ROC = Curve("ROC curve", "fpr", "recall", "roc_auc", "AUC")
+PR = Curve("Precision-recall curve", "recall", "precision", "average_precision", "AP")
+
+
+def visible(x: Array, y: Array, resolution: int) -> Array:
+    """Which points to keep: those on either side of a move to another square of a fine grid."""
+    squares = np.floor(x * resolution) + np.floor(y * resolution) * (resolution + 1)
+    moves = squares[1:] != squares[:-1]
+    return np.flatnonzero(np.append(True, moves) | np.append(moves, True))
+
+
+def _thinned(x: Array, y: Array, resolution: int) -> tuple[Array, Array]:
+    keep = visible(x, y, resolution)
+    return x[keep], y[keep]

@@ -1,0 +1,147 @@
+"""A picture as plain marks, which matplotlib and SVG both draw.
+
+Lengths are in points, for a base font of 10 points, and y runs downwards. Boxes lie under the
+other marks and labels lie on top.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from cmx_viz.core.types import Array
+from cmx_viz.views.theme import INK, PAPER
+
+LINE_HEIGHT = 1.25
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    fill: str = "none"
+    radius: float = 0
+    edge: str = "none"
+    edge_width: float = 2
+    dashed: bool = False
+
+
+class Bars(NamedTuple):
+    """Many rectangles of one colour, as rows of x, y, width and height."""
+
+    rectangles: Array
+    fill: str
+
+
+class Label(NamedTuple):
+    """Text whose lines are centred on y. It aligns along its own direction."""
+
+    x: float
+    y: float
+    text: str
+    size: float = 10
+    colour: str = INK
+    bold: bool = False
+    align: Literal["left", "center", "right"] = "center"
+    upright: bool = True
+    role: str = ""
+    """What it is, for a renderer that treats it specially and for a page that is searched."""
+
+
+class Line(NamedTuple):
+    points: Sequence[Sequence[float]] | Array
+    colour: str = INK
+    width: float = 1
+    dashed: bool = False
+    role: str = ""
+
+
+class Dot(NamedTuple):
+    x: float
+    y: float
+    radius: float
+    fill: str = INK
+    edge: str = PAPER
+    role: str = ""
+
+
+class Picture(NamedTuple):
+    """RGB pixels."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    pixels: Array
+
+
+class People(NamedTuple):
+    """A block of icons: ``across`` by ``down`` squares of side ``pitch``."""
+
+    x: float
+    y: float
+    across: int
+    down: int
+    pitch: float
+    colour: str
+    filled: bool
+
+
+class Inset(NamedTuple):
+    scene: Scene
+    x: float
+    y: float
+    scale: float = 1
+
+
+Mark: TypeAlias = Box | Bars | Label | Line | Dot | Picture | People | Inset
+
+# One icon in a unit square: a head, then shoulders and body.
+PERSON = (
+    [(0.5, 0.05), (0.61, 0.1), (0.66, 0.21), (0.61, 0.32), (0.5, 0.37), (0.39, 0.32), (0.34, 0.21), (0.39, 0.1)],
+    [(0.2, 0.9), (0.2, 0.62), (0.25, 0.5), (0.37, 0.44), (0.63, 0.44), (0.75, 0.5), (0.8, 0.62), (0.8, 0.9)],
+)  # fmt: skip
+
+
+@dataclass
+class Scene:
+    width: float
+    height: float
+    description: str = ""
+    marks: list[Mark] = field(default_factory=list)
+
+    def add(self, *marks: Mark) -> None:
+        self.marks.extend(marks)
+
+    def scale_into(self, width: float, height: float) -> float:
+        return min(width / self.width, height / self.height)
+
+    def place(
+        self, inner: Scene, x: float, y: float, width: float, height: float, most: float = 1
+    ) -> None:
+        """Centre another scene in a rectangle, shrinking it if it must."""
+        scale = min(inner.scale_into(width, height), most)
+        left, top = x + (width - inner.width * scale) / 2, y + (height - inner.height * scale) / 2
+        self.add(Inset(inner, left, top, scale))
+        self.description = f"{self.description} {inner.description}.".strip().replace("..", ".")
+
+
+class Frame(NamedTuple):
+    """Where a pair of axes lies in a scene."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+    x_limits: tuple[float, float] = (0, 1)
+    y_limits: tuple[float, float] = (0, 1)
+
+    def x(self, value: Any) -> Any:
+        low, high = self.x_limits
+        return self.left + self.width * ((value - low) / (high - low))
+
+    def y(self, value: Any) -> Any:
+        low, high = self.y_limits
+        return self.top + self.height * ((high - value) / (high - low))
