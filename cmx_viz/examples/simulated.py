@@ -1,0 +1,59 @@
+"""Simulated data, seeded so that everyone sees the same figures."""
+
+import numpy as np
+
+from cmx_viz.core.scoring import sweep
+from cmx_viz.core.story import Story
+from cmx_viz.core.sweep import Sweep
+from cmx_viz.core.types import Array
+
+AIRPORT = Story(
+    case="bag",
+    positives="bags with a weapon",
+    negatives="harmless bags",
+    flagged="searched",
+    cleared="let through",
+    tp="weapon caught",
+    fn="weapon missed",
+    fp="keys and coins",
+    tn="bag cleared",
+    score="scanner score",
+    source="Simulated data.",
+)
+
+# The strokes of each digit on a seven-segment display, clockwise from the top, then the middle.
+_DIGITS = ("abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg")
+_STROKES = {
+    "a": np.s_[1, 2:7],
+    "b": np.s_[1:5, 6],
+    "c": np.s_[4:8, 6],
+    "d": np.s_[7, 2:7],
+    "e": np.s_[4:8, 2],
+    "f": np.s_[1:5, 2],
+    "g": np.s_[4, 2:7],
+}
+
+
+def airport() -> Sweep:
+    """Simulated scanner scores of 10,000 bags. 200 hold a weapon, far more than in real life."""
+    generator = np.random.default_rng(2)
+    has_weapon = np.arange(10_000) < 200
+    evidence = generator.normal(np.where(has_weapon, 0.8, -1.4), 0.95)
+    scores = np.round(1 / (1 + np.exp(-evidence)), 3)
+    names = ["Harmless", "Weapon"]
+    return sweep(has_weapon, scores, display_labels=names, story=AIRPORT)
+
+
+def smudged_digits() -> tuple[Array, Array, Array]:
+    """Simulated: 1,000 smudged display digits, how a pattern matcher read them, and the images."""
+    generator = np.random.default_rng(0)
+    actual = np.arange(1000) % 10
+    clean, images = np.zeros((10, 9, 9)), np.zeros((len(actual), 9, 9))
+    for name, stroke in _STROKES.items():
+        lit = np.array([name in strokes for strokes in _DIGITS])
+        clean[:, *stroke] = np.maximum(clean[:, *stroke], lit[:, None])
+        strength = np.clip(generator.normal(np.where(lit[actual], 0.9, 0.05), 0.26), 0, 1)
+        images[:, *stroke] = np.maximum(images[:, *stroke], strength[:, None])
+    images = np.clip(images + generator.normal(0, 0.07, images.shape), 0, 1)
+    predicted = ((images[:, None] - clean) ** 2).sum(axis=(2, 3)).argmin(axis=1)
+    return actual, predicted, images
