@@ -1,0 +1,89 @@
+"""The largest errors, ranked."""
+
+from typing import Any, Literal, Unpack
+
+from matplotlib.axes import Axes
+
+from cmx_viz.core.coerce import as_matrix
+from cmx_viz.core.confusions import Confusions
+from cmx_viz.core.counting import MatrixOptions
+from cmx_viz.core.types import Column
+from cmx_viz.plots.canvas import show_scene
+from cmx_viz.views import lettering, theme
+from cmx_viz.views.axes import add_small_print
+from cmx_viz.views.scene import Box, Label, Scene
+from cmx_viz.words import numbers
+from cmx_viz.words.pages import confusion_rows
+from cmx_viz.words.wording import remarks
+
+_LONGEST_BAR = 190
+_MOST_BARS = 50
+
+
+def plot_confusions(
+    source: Any,
+    y_pred: Column = None,
+    *,
+    n: int = 10,
+    by: Literal["count", "share"] = "count",
+    title: str | None = None,
+    ax: Axes | None = None,
+    **options: Unpack[MatrixOptions],
+) -> Axes:
+    """Draw the n largest errors (50 at most), by count or by share of the actual class.
+
+    Examples
+    --------
+    >>> actual, predicted, _ = cmx.examples.smudged_digits()
+    >>> ax = cmx.plot_confusions(actual, predicted, n=5)
+    """
+    confusions = as_matrix(source, y_pred, options).top_confusions(n, by=by)
+    if len(confusions) > _MOST_BARS:
+        raise ValueError(
+            f"At most {_MOST_BARS} bars can be read. For more, use cm.top_confusions({n})."
+        )
+    return show_scene(_bars(confusions, by), ax, title)
+
+
+def _bars(confusions: Confusions, by: str) -> Scene:
+    header, rows = ["Actual", "Predicted"], confusion_rows(confusions)
+    full = list(dict.fromkeys(name for row in rows for name in row[:2]))
+    short = dict(zip(full, lettering.distinct(full, 150, 10, 3), strict=True))
+    names = [[short[name] for name in row[:2]] for row in rows]
+    first, second = (
+        max(lettering.width(row[at], 10, True) for row in [header, *names]) for at in (0, 1)
+    )
+    start, scene = first + second + 34, Scene(0, 22)
+    scene.add(
+        Label(first + 4, 10, header[0], bold=True, align="right"),
+        Label(first + 24, 10, header[1], bold=True, align="left"),
+        Label(
+            start,
+            10,
+            "Errors (share of the actual class)" if rows else "No errors",
+            bold=True,
+            align="left",
+        ),
+    )
+    scene.width = start + lettering.width("Errors (share of the actual class)", 10, True) + 4
+    lengths = [getattr(confusion, by) for confusion in confusions]
+    for (actual, predicted), (*_, count, share), length in zip(names, rows, lengths, strict=True):
+        tall = max(lettering.height(name) for name in (actual, predicted)) + 8
+        y, bar, text = (
+            scene.height + tall / 2,
+            _LONGEST_BAR * length / lengths[0],
+            f"{count} ({share})",
+        )
+        scene.add(
+            Label(first + 4, y, actual, align="right"),
+            Label(first + 14, y, "→", colour=theme.SOFT_INK),
+            Label(first + 24, y, predicted, align="left"),
+            Box(start, y - 7, bar, 14, theme.OUTCOME_COLOURS["FN"]),
+            Label(start + bar + 5, y, text, 9.5, align="left"),
+        )
+        scene.width = max(scene.width, start + bar + lettering.width(text, 9.5) + 10)
+        scene.height += tall
+    matrix = confusions.matrix
+    shown = numbers.out_of(confusions.cells.amounts.sum().item(), matrix.tally.fn.sum().item())
+    add_small_print(scene, [f"These are {shown} errors.", *remarks(matrix)])
+    return scene

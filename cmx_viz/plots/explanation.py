@@ -1,0 +1,32 @@
+"""An explanation for a slide."""
+
+from typing import Any, Unpack
+
+from matplotlib.axes import Axes
+
+from cmx_viz.core.metric import Metric
+from cmx_viz.core.types import Column
+from cmx_viz.plots.canvas import show_scene
+from cmx_viz.views.explanation import explanation_scene
+from cmx_viz.words.explanation import ExplainOptions, Explanation, explain
+
+
+def plot_explanation(
+    source: Any,
+    y_pred: Column = None,
+    metric: str | Metric | None = None,
+    *,
+    title: str | None = None,
+    ax: Axes | None = None,
+    **options: Unpack[ExplainOptions],
+) -> Axes:
+    """Draw what ``explain`` shows. It takes the same arguments, or an explanation.
+
+    Examples
+    --------
+    >>> ax = cmx.plot_explanation(cmx.examples.rain(), "precision")
+    """
+    found = (
+        source if isinstance(source, Explanation) else explain(source, y_pred, metric, **options)
+    )
+    return show_scene(explanation_scene(found), ax, title)

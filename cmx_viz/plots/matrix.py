@@ -1,0 +1,79 @@
+"""The annotated heatmap."""
+
+from typing import Any, Literal, Unpack
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.colors import Colormap
+
+from cmx_viz.core.coerce import as_matrix
+from cmx_viz.core.counting import MatrixOptions
+from cmx_viz.core.messages import check_choice
+from cmx_viz.core.types import Column, Layout
+from cmx_viz.plots.canvas import room, show_scene
+from cmx_viz.views.fitting import matrix_scene
+from cmx_viz.views.grid import BARE, FULL
+from cmx_viz.views.matrix import MatrixView, Normalize
+from cmx_viz.words.wording import remarks
+
+
+def plot_matrix(
+    source: Any,
+    y_pred: Column = None,
+    *,
+    normalize: Normalize = None,
+    layout: Layout = "sklearn",
+    order: Literal["labels", "similarity"] = "labels",
+    cmap: str | Colormap | None = None,
+    error_types: bool = False,
+    bare: bool = False,
+    title: str | None = None,
+    ax: Axes | None = None,
+    **options: Unpack[MatrixOptions],
+) -> Axes:
+    """Draw a matrix, or the two columns that make one, with as much detail as can be read.
+
+    The cell in row i and column j is at x = j, y = i, and the class names are tick labels.
+
+    Parameters
+    ----------
+    normalize
+        Lead with, and shade by, the share of the actual class ("true"), of the predicted class
+        ("pred") or of "all". By default counts lead, shaded by share of the actual class.
+    layout
+        "sklearn", "positive-first", or "clinical" (test result in rows, positive first).
+    order
+        "similarity" puts the classes that are confused with each other side by side.
+    cmap
+        One matplotlib or seaborn colormap for all cells, instead of blue and orange.
+    error_types
+        Also name the errors Type I and Type II.
+    bare
+        Only the cells and the class names, for a paper whose caption says the rest.
+
+    Examples
+    --------
+    >>> ax = cmx.plot_matrix(["cat", "dog", "dog"], ["cat", "cat", "dog"], pos_label="dog")
+    >>> [name.get_text() for name in ax.get_yticklabels()]
+    ['cat', 'dog (+)']
+    """
+    check_choice("order", order, ("labels", "similarity"))
+    matrix = as_matrix(source, y_pred, options)
+    if order == "similarity":
+        matrix = matrix.order_by_similarity()
+    view = MatrixView(matrix, layout, normalize, _colormap(cmap), error_types)
+    # Even a bare matrix says what was done to its rows.
+    notes = [str(note) for note in matrix.notes] if bare else remarks(matrix)
+    scene, grid = matrix_scene(view, room(ax), BARE if bare else FULL, notes)
+    return show_scene(scene, ax, title, grid)
+
+
+def _colormap(cmap: str | Colormap | None) -> Any:
+    if not isinstance(cmap, str):
+        return cmap
+    if cmap in mpl.colormaps:
+        return mpl.colormaps[cmap]
+    import seaborn
+
+    found = seaborn.color_palette(cmap, as_cmap=True)
+    return found if isinstance(found, Colormap) else seaborn.blend_palette(found, as_cmap=True)

@@ -1,0 +1,80 @@
+"""Whole people, as icons and as a tree."""
+
+from collections.abc import Callable
+from typing import Any, Unpack
+
+from matplotlib.axes import Axes
+
+from cmx_viz.core.coerce import as_matrix
+from cmx_viz.core.counting import MatrixOptions
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.people import crowd
+from cmx_viz.core.types import Column
+from cmx_viz.plots.canvas import show_scene
+from cmx_viz.views.axes import add_small_print
+from cmx_viz.views.lettering import paragraph
+from cmx_viz.views.people import people_scene, tree_scene
+from cmx_viz.views.scene import Inset, Scene
+from cmx_viz.words import numbers
+from cmx_viz.words.crowds import predictive_values
+from cmx_viz.words.wording import positive_class, remarks, wording
+
+_ENLARGED = 1.25
+
+
+def plot_people(
+    source: Any,
+    y_pred: Column = None,
+    *,
+    total: int | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+    **options: Unpack[MatrixOptions],
+) -> Axes:
+    """Draw a crowd in the matrix's proportions, one icon a person.
+
+    Parameters
+    ----------
+    total
+        The size of the crowd. By default 1,000, or more if an outcome would round to nobody.
+
+    Examples
+    --------
+    >>> ax = cmx.plot_people(cmx.from_rates(sensitivity=0.9, specificity=0.91, prevalence=0.01))
+    """
+    return show_scene(_told(as_matrix(source, y_pred, options), total, people_scene), ax, title)
+
+
+def plot_tree(
+    source: Any,
+    y_pred: Column = None,
+    *,
+    total: int | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+    **options: Unpack[MatrixOptions],
+) -> Axes:
+    """Draw the natural-frequency tree of the same crowd as ``plot_people``.
+
+    Examples
+    --------
+    >>> ax = cmx.plot_tree(cmx.examples.mammography())
+    """
+    return show_scene(_told(as_matrix(source, y_pred, options), total, tree_scene), ax, title)
+
+
+def _told(
+    matrix: ConfusionMatrix, total: int | None, picture: Callable[[ConfusionMatrix], Scene]
+) -> Scene:
+    people = crowd(matrix, total)
+    inner = picture(people)
+    scene = Scene(
+        inner.width * _ENLARGED, inner.height * _ENLARGED + 2, marks=[Inset(inner, 0, 0, _ENLARGED)]
+    )
+    for sentence in predictive_values(matrix, people):
+        scene.height = paragraph(scene, sentence, (5, scene.height, scene.width - 10), 10.5)
+    notes = [f"{positive_class(matrix.classes)}.", *remarks(matrix)]
+    if matrix.basis == "counted" and people.total != matrix.total:
+        notes.append(f"Scaled from {numbers.count(matrix.total)} {wording(matrix).cases}.")
+    add_small_print(scene, notes)
+    return scene

@@ -1,0 +1,72 @@
+"""PPV and NPV against prevalence."""
+
+import math
+from typing import Any, Unpack
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from cmx_viz.core.coerce import as_matrix
+from cmx_viz.core.counting import MatrixOptions
+from cmx_viz.core.metric import find_metric
+from cmx_viz.core.types import Column
+from cmx_viz.plots.chart import UNIT_LIMITS, Chart, series_style, unit_axis
+from cmx_viz.words import numbers
+from cmx_viz.words.wording import positive_class, remarks
+
+_RARE = 0.05
+
+
+def plot_prevalence(
+    source: Any,
+    y_pred: Column = None,
+    *,
+    prevalence: float | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+    **options: Unpack[MatrixOptions],
+) -> Axes:
+    """Draw how PPV and NPV change with prevalence, for the same sensitivity and specificity.
+
+    Parameters
+    ----------
+    prevalence
+        The one to mark; by default the matrix's own. Below 5% the axis is logarithmic.
+
+    Examples
+    --------
+    >>> ax = cmx.plot_prevalence(cmx.examples.mammography())
+    >>> ax.get_legend().get_texts()[0].get_text()
+    'PPV, 7.8% here'
+    """
+    matrix = as_matrix(source, y_pred, options)
+    share = matrix.prevalence if prevalence is None else prevalence
+    here, even = matrix.at_prevalence(share), matrix.at_prevalence(0.5).cells()
+    chart = Chart(ax, 340, 230, left=58)
+    if 0 < share < _RARE:
+        lowest = math.floor(math.log10(share) - 0.5)
+        x, ticks = (
+            np.logspace(lowest, 0, 600),
+            np.logspace(lowest, 0, 1 - lowest)[:: -1 - -lowest // 6],
+        )
+        chart.ax.set(xscale="log", xlim=(x[0], 1))
+        chart.ax.set_xticks(ticks, [f"{100 * tick:g}%" for tick in ticks])
+        chart.ax.minorticks_off()
+    else:
+        x = np.linspace(0, 1, 600)
+        chart.ax.set_xlim(UNIT_LIMITS)
+        unit_axis(chart.ax.xaxis, as_percent=True)
+    chart.ax.set_ylim(UNIT_LIMITS)
+    unit_axis(chart.ax.yaxis, as_percent=True)
+    cells = {name: count * (x if name in ("TP", "FN") else 1 - x) for name, count in even.items()}
+    for at, name in enumerate(("PPV", "NPV")):
+        metric, style = find_metric(name), series_style(at)
+        label = f"{name}, {numbers.percent(here.metric(metric))} here"
+        chart.line(np.column_stack([x, metric.of_cells(cells)]), label, **style)
+        chart.dot(share, here.metric(metric), style["color"])
+    chart.guide(np.array([(share, 0), (share, 1)]), f"Prevalence {numbers.spoken(share, 'share')}")
+    rates = (numbers.spoken(rate, "share") for rate in (matrix.sensitivity, matrix.specificity))
+    heading = "Sensitivity {}, specificity {}".format(*rates)
+    x_label = "Prevalence" + " (log scale)" * (0 < share < _RARE)
+    notes = [f"{positive_class(matrix.classes)}.", *remarks(matrix)]
+    return chart.finish(title or heading, x_label, "Chance that the result is right", notes)

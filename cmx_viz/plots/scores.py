@@ -1,0 +1,71 @@
+"""The two classes' scores, with a threshold and the four outcomes."""
+
+from typing import Any, Unpack
+
+from matplotlib.axes import Axes
+
+from cmx_viz.core.coerce import as_sweep
+from cmx_viz.core.scoring import SweepOptions
+from cmx_viz.core.types import Column
+from cmx_viz.plots.canvas import size_of
+from cmx_viz.plots.chart import Chart
+from cmx_viz.plots.fonts import literal
+from cmx_viz.plots.paint import paint, to_data
+from cmx_viz.views import lettering, theme
+from cmx_viz.views.scene import Frame
+from cmx_viz.views.scores import Y_LIMITS, Histogram
+from cmx_viz.words.sweeps import cautions, flagging
+from cmx_viz.words.wording import marked_names, remarks
+
+
+def plot_scores(
+    source: Any,
+    y_score: Column = None,
+    *,
+    threshold: float | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+    **options: Unpack[SweepOptions],
+) -> Axes:
+    """Draw the positives' scores upwards and the negatives' downwards, split by a threshold.
+
+    Parameters
+    ----------
+    threshold
+        By default the middle of the axis, which is 0.5 for probabilities.
+
+    Examples
+    --------
+    >>> cmx.plot_scores(cmx.examples.airport(), threshold=0.4).get_title()
+    'Searched when scanner score ≥ 0.4'
+    """
+    sweep = as_sweep(source, y_score, options)
+    histogram = Histogram(sweep)
+    cut = histogram.middle if threshold is None else threshold
+    sweep.at(cut)
+    chart = Chart(ax, 400, 220, left=44)
+    frame_scores(chart.ax, histogram, size_of(chart.ax)[1] / chart.scale, chart.scale)
+    notes = [f"{flagging(sweep, cut)}."] * bool(title) + cautions(sweep) + remarks(sweep)
+    chart.finish(title or flagging(sweep, cut), histogram.x_label, "", notes)
+    width, height = (length / chart.scale for length in size_of(chart.ax))
+    frame = Frame(0, 0, width, height, histogram.x_limits, Y_LIMITS)
+    paint(chart.ax, histogram.marks(frame, cut), to_data(frame), chart.scale)
+    return chart.ax
+
+
+def frame_scores(ax: Axes, histogram: Histogram, height: float, scale: float = 1) -> None:
+    """The still part: the score axis, and each class's name beside its bars."""
+    classes = histogram.sweep.classes
+    names = marked_names(classes)[:: 1 if classes.positive else -1]
+    names = lettering.distinct(names, height / 2 - 6, 9, 2)
+    ax.set(xlim=histogram.x_limits, ylim=Y_LIMITS, facecolor=theme.PAPER)
+    look: dict[str, Any] = {
+        "rotation": 90,
+        "va": "center",
+        "multialignment": "center",
+        "fontsize": 9 * scale,
+    }
+    ax.set_yticks([Y_LIMITS[0] / 2, Y_LIMITS[1] / 2], names, **look, **literal(*names))
+    ax.tick_params(axis="y", length=0)
+    ax.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
+    ax.spines[["left", "top", "right"]].set_visible(False)

@@ -1,0 +1,104 @@
+"""Metrics, or the cost of the errors, against the threshold."""
+
+from collections.abc import Iterable
+from typing import Any, Unpack
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from cmx_viz.core.coerce import as_sweep
+from cmx_viz.core.metric import Metric, find_metric
+from cmx_viz.core.scoring import SweepOptions
+from cmx_viz.core.sweep import Sweep
+from cmx_viz.core.types import Array, Column
+from cmx_viz.plots.chart import Chart, series_style
+from cmx_viz.views import theme
+from cmx_viz.views.curves import visible
+from cmx_viz.views.scores import Histogram
+from cmx_viz.words import numbers
+from cmx_viz.words.sweeps import cautions
+from cmx_viz.words.wording import positive_class, remarks, upper_first, wording
+
+
+def plot_thresholds(
+    source: Any,
+    y_score: Column = None,
+    *,
+    metrics: str | Iterable[str | Metric] | None = None,
+    cost_fp: float | None = None,
+    cost_fn: float | None = None,
+    threshold: float | None = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+    **options: Unpack[SweepOptions],
+) -> Axes:
+    """Draw metrics, or the total cost, at every threshold.
+
+    Parameters
+    ----------
+    metrics
+        By default recall, precision and F1.
+    cost_fp, cost_fn
+        Draw the total cost instead, and mark its lowest point.
+    threshold
+        Mark this threshold.
+
+    Examples
+    --------
+    >>> ax = cmx.plot_thresholds(cmx.examples.airport(), cost_fp=1, cost_fn=50)
+    """
+    sweep = as_sweep(source, y_score, options)
+    costs = {
+        name: c for name, c in {"cost_fp": cost_fp, "cost_fn": cost_fn}.items() if c is not None
+    }
+    if costs and metrics is not None:
+        raise ValueError("Costs and metrics have different scales. Draw them in two calls.")
+    names = (
+        [metrics] if isinstance(metrics, str) else list(metrics or ("recall", "precision", "f1"))
+    )
+    chosen = [find_metric("cost", **costs)] if costs else [find_metric(name) for name in names]
+    limits = Histogram(sweep).x_limits
+    lines = [_steps(sweep, sweep.metric(metric), limits) for metric in chosen]
+    if threshold is not None:
+        sweep.at(threshold)
+
+    chart = Chart(ax, 380, 220, left=70 if costs else 54)
+    heights = np.concatenate([line[:, 1] for line in lines])
+    low = np.nanmin(heights, initial=0)
+    high = np.nanmax(heights, initial=0 if costs else 1) or 1
+    span = (low - (high - low) / 60, high + (high - low) / 60)
+    chart.ax.set(xlim=limits, ylim=span)
+    for at, (metric, line) in enumerate(zip(chosen, lines, strict=True)):
+        chart.line(line, "" if costs else metric.heading, **series_style(at))
+    if threshold is not None:
+        x = np.clip(threshold, *limits)
+        chart.guide(
+            np.array([(x, span[0]), (x, span[1])]),
+            f"Threshold {numbers.threshold(threshold, sweep.ranking)}",
+        )
+    story, heading = wording(sweep), "Metrics at each threshold"
+    if costs:
+        best = sweep.best_threshold(chosen[0])
+        lowest = sweep.at(best).metric(chosen[0])
+        label = f"Lowest, {numbers.count(lowest)} at {numbers.threshold(best, sweep.ranking)}"
+        chart.dot(np.clip(best, *limits), lowest, theme.OUTCOME_COLOURS["FN"], label)
+        chart.ax.yaxis.set_major_formatter(lambda cost, _: numbers.count(float(cost)))
+        heading = "Cost when each FP costs {} and each FN {}".format(
+            *map(numbers.count, costs.values())
+        )
+    way = "at or below" if sweep.ranking.low_is_positive else "at or above"
+    x_label = f"Threshold ({story.flagged} when the {story.score} is {way} it)"
+    y_label = chosen[0].heading if len(chosen) == 1 else ""
+    notes = [f"{positive_class(sweep.classes)}.", *cautions(sweep), *remarks(sweep)]
+    return chart.finish(title or upper_first(heading), x_label, y_label, notes)
+
+
+def _steps(sweep: Sweep, values: Array, limits: tuple[float, float]) -> Array:
+    """A value holds from its own score up to the next one that flags more."""
+    x = np.clip(sweep.thresholds.astype(float), *limits)
+    y = np.where(np.isfinite(values), values, np.nan)
+    keep = visible(
+        (x - limits[0]) / (limits[1] - limits[0]), y / (np.nanmax(np.abs(y), initial=0) or 1), 2000
+    )
+    far_end = limits[sweep.ranking.low_is_positive]
+    return np.column_stack([np.append(x[keep], far_end).repeat(2)[1:-1], y[keep].repeat(2)])
