@@ -162,7 +162,7 @@ class Catalogue:
         unit="ratio",
         bounds=UNBOUNDED,
         question="How much does a positive result raise the odds?",
-        answer="Compared with {negatives}, {positives} were {value} times as likely to be {flagged}.",
+        answer="The {positives} were {value} times as likely as {negatives} to be {flagged}.",
         blind_spot="the starting odds. Very long odds can still be long once multiplied.",
     )
     lr_minus = Metric(
@@ -173,7 +173,7 @@ class Catalogue:
         bounds=UNBOUNDED,
         better="lower",
         question="How much does a negative result lower the odds?",
-        answer="Compared with {negatives}, {positives} were {value} times as likely to be {cleared}.",
+        answer="The {positives} were {value} times as likely as {negatives} to be {cleared}.",
         blind_spot="the starting odds. A strong suspicion can outlast a negative result.",
     )
     diagnostic_odds_ratio = Metric(

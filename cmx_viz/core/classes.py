@@ -95,7 +95,7 @@ class Classes:
                 raise ValueError(
                     f"A list of {len(names):,} display_labels does not say which name goes with "
                     f"which of the classes {listing(self.labels)}. Give a mapping, as in "
-                    f"display_labels={{{self.labels[0]!r}: ...}}, or give labels= in the same order."
+                    f"display_labels={{{self.labels[0]!r}: ...}}, or labels= in the same order."
                 )
         if repeated := [name for name, times in Counter(names).items() if times > 1]:
             raise ValueError(

@@ -1,10 +1,7 @@
 """A verb takes a value, or the raw columns that would make one. This is where that happens."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from cmx_viz.core.comparison import Comparison, named_columns
 from cmx_viz.core.counting import MatrixOptions, confusion_matrix
@@ -12,7 +9,7 @@ from cmx_viz.core.inputs.coded import read_labels
 from cmx_viz.core.inputs.numeric import read_numbers
 from cmx_viz.core.inputs.resolve import Seen, resolve
 from cmx_viz.core.inputs.rows import check_options, read_rows, split_options
-from cmx_viz.core.inputs.spelling import tidy
+from cmx_viz.core.inputs.spelling import sort_labels
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.scoring import SweepOptions, rank, sweep
 from cmx_viz.core.sweep import Sweep
@@ -72,24 +69,20 @@ def as_folds(
     if folds is None:
         return [as_sweep(one, y_score, options) for one in source]
     reading, naming = split_options(options, SweepOptions)
-    wanted = {"y_score": (y_score, read_numbers), "folds": (folds, read_labels)}
-    rows = read_rows(source, wanted, **reading)  # type: ignore[arg-type]
-    scores, column = rows.columns["y_score"], rows.columns["folds"]
+    rows = read_rows(
+        source, {"y_score": (y_score, read_numbers), "folds": (folds, read_labels)}, **reading
+    )
+    column = rows.columns["folds"]
     # A fold may lack a class, so all of them use the classes of the whole.
-    whole = rank(rows, scores, **naming)[0]
+    whole = rank(rows, rows.columns["y_score"], **naming)[0]
     naming |= {"labels": whole.labels, "pos_label": whole.pos_label}
-    names = [tidy(column.values[at]) for at in column.used()]
-    if not 2 <= len(set(names)) <= _MOST_FOLDS:
-        raise ValueError(f"folds= names {len(set(names)):,} folds; it takes 2 to {_MOST_FOLDS}.")
-    resolved = resolve([Seen(column, column.used())], labels=dict.fromkeys(names))
-    fold_of = column.lookup(resolved.lookups[0])
-    sweeps = []
-    for fold in np.unique(fold_of):
-        chosen = fold_of == fold
-        weights = None if rows.weights is None else rows.weights[chosen]
-        part = replace(rows, truth=rows.truth[chosen], weights=weights)
-        sweeps.append(rank(part, scores[chosen], **naming)[0])
-    return sweeps
+    seen = Seen(column, column.used())
+    names = sort_labels(set(seen.labels.values()))
+    if not 2 <= len(names) <= _MOST_FOLDS:
+        raise ValueError(f"folds= names {len(names):,} folds; it takes 2 to {_MOST_FOLDS}.")
+    fold_of = column.lookup(resolve([seen], labels=names).lookups[0])
+    parts = (rows.where(fold_of == fold) for fold in range(len(names)))
+    return [rank(part, part.columns["y_score"], **naming)[0] for part in parts]
 
 
 def _refuse_extras(column: Column, options: Mapping[str, Any], what: str, *allowed: str) -> None:

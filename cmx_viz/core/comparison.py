@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, Unpack
@@ -11,21 +12,29 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from cmx_viz.core import paired
-from cmx_viz.core.counting import tabulate
+from cmx_viz.core.counting import MatrixOptions, tabulate
 from cmx_viz.core.display import Displayable, describe_comparison
 from cmx_viz.core.inputs.coded import Coded, read_labels
 from cmx_viz.core.inputs.containers import column_names, columns_of, unwrap
-from cmx_viz.core.inputs.numeric import Numeric, is_whole, read_numbers
+from cmx_viz.core.inputs.numeric import Numeric, has_two_values_at_most, is_whole, read_numbers
+from cmx_viz.core.inputs.resolve import Seen
 from cmx_viz.core.inputs.rows import Rows, read_rows, split_options
 from cmx_viz.core.intervals import Interval, require_sample, z_score
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.metric import find_metric
+from cmx_viz.core.notes import Note
 from cmx_viz.core.scoring import SweepOptions, rank
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.core.types import Array, Column
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_GLANCE = 100
+
+
+class CompareOptions(SweepOptions, MatrixOptions):
+    pass
 
 
 @dataclass(frozen=True)
@@ -97,7 +106,7 @@ class Comparison(Displayable):
 
 
 def compare(
-    y_true: Column, models: Any, *, level: float = 0.95, **options: Unpack[SweepOptions]
+    y_true: Column, models: Any, *, level: float = 0.95, **options: Unpack[CompareOptions]
 ) -> Comparison:
     """Compare models on the same cases: AUC by DeLong's test, predictions by exact McNemar.
 
@@ -107,7 +116,7 @@ def compare(
         A dict from each model's name to its scores, or to its predicted classes. With
         ``missing="drop"``, a row that any model lacks is dropped for all.
 
-    The other options are those of ``sweep``.
+    The other options are those of ``sweep`` and ``confusion_matrix``.
 
     Examples
     --------
@@ -119,7 +128,7 @@ def compare(
     if len(named) < 2:
         raise ValueError("compare takes two models or more, as in {'old': a, 'new': b}.")
     z_score(level)
-    reading, naming = split_options(options, SweepOptions)
+    reading, naming = split_options(options, CompareOptions)
     sources = {f"model {name!r}": (column, _read_output) for name, column in named.items()}
     rows = read_rows(y_true, sources, **reading)
     require_sample(rows.basis)
@@ -129,7 +138,8 @@ def compare(
     if len(predictions) == len(outputs):
         if naming.pop("low_is_positive", False):
             raise ValueError("low_is_positive= is for scores, but these are predicted classes.")
-        return _compare_predictions(rows, predictions, level, naming)
+        rows = replace(rows, columns=predictions)
+        return _compare_predictions(rows, list(named), level, **naming)
     if predictions:
         scored = next(name for name in outputs if name not in predictions)
         raise ValueError(
@@ -137,6 +147,8 @@ def compare(
             "comparing them would be unfair. Give scores for both, or predictions for both, as "
             "with score >= 0.5."
         )
+    if naming.pop("inconclusive", "raise") != "raise":
+        raise ValueError("inconclusive= is for predicted classes, but these are scores.")
     return _compare_scores(rows, outputs, level, naming)
 
 
@@ -156,21 +168,25 @@ def _read_output(source: Column, role: str) -> Coded | Numeric:
         return read_numbers(source, role)
     if array.dtype.kind in "iuf":
         return read_numbers(array, role)
-    try:
-        numbers = read_numbers(array, role)
-    except (TypeError, ValueError):
-        return read_labels(array, role)
-    return numbers if np.nanmax(numbers.array % 1, initial=0) > 0 else read_labels(array, role)
+    if array.dtype.kind != "b":
+        with suppress(TypeError, ValueError):
+            read_numbers(array[:_GLANCE], role)  # Words fail here, before a million are tried.
+            numbers = read_numbers(array, role)
+            is_text = any(isinstance(cell, str | bytes) for cell in np.asarray(array[:_GLANCE]))
+            if not (is_text and is_whole(numbers.array[~np.isnan(numbers.array)])):
+                return numbers
+    return read_labels(array, role)
 
 
 def _as_predictions(output: Coded | Numeric, rows: Rows) -> Coded | None:
     if isinstance(output, Coded):
         return output
-    if output.array.ndim > 1 or not is_whole(output.array):
+    numbers = output.array
+    if numbers.ndim > 1 or not (is_whole(numbers[:_GLANCE]) and is_whole(numbers)):
         return None
-    few = len(np.unique(output.array)) <= 2
-    codes = len(rows.truth.used()) > 2 and not isinstance(rows.truth.values[-1], str)
-    return read_labels(output.array, output.role) if few or codes else None
+    if has_two_values_at_most(numbers) or len(Seen(rows.truth, rows.truth.used()).distinct) > 2:
+        return read_labels(numbers, output.role)
+    return None
 
 
 def _compare_scores(
@@ -192,37 +208,50 @@ def _compare_scores(
     return Comparison(sweeps, _adjusted(differences), level)
 
 
-def _compare_predictions(
-    rows: Rows, outputs: dict[str, Coded], level: float, naming: dict[str, Any]
-) -> Comparison:
+def _compare_predictions(rows: Rows, names: list[str], level: float, **naming: Any) -> Comparison:
+    if naming.get("inconclusive") == "drop":
+        rows = _without_inconclusive(rows, naming)
     matrices, right = {}, {}
-    for name, output in outputs.items():
-        matrices[name], resolved = tabulate(rows, output, **naming)
-        actual = rows.truth.lookup(resolved.lookups[0])
-        right[name] = actual == output.lookup(resolved.lookups[1])
+    for name, output in zip(names, rows.columns.values(), strict=True):
+        matrices[name], reading = tabulate(rows, output, **naming)
+        actual, predicted = reading.classify(rows.truth.positions(), output.positions())
+        right[name] = actual == predicted
     among: dict[str, Array | slice] = {"accuracy": slice(None)}
     if all(matrix.pos_label is not None for matrix in matrices.values()):
-        is_positive = actual == resolved.classes.positive
-        among |= {"recall": is_positive, "specificity": ~is_positive}
-    elif any(len(matrix) > 2 for matrix in matrices.values()):
-        matrices = {
-            n: replace(m, classes=replace(m.classes, positive=None)) for n, m in matrices.items()
+        is_positive = actual == reading.classes.positive
+        among |= {
+            "recall": np.flatnonzero(is_positive),
+            "specificity": np.flatnonzero(~is_positive),
         }
+    else:
+        # One model may name a third class, and all of them are judged by the same metrics.
+        for name, matrix in matrices.items():
+            matrices[name] = replace(matrix, classes=replace(matrix.classes, positive=None))
     differences: tuple[Difference, ...] = ()
     for metric, cases in among.items():
         counts = None if rows.weights is None else rows.weights[cases]
         title = find_metric(metric).title
-        tests = [
-            Difference(
-                a,
-                b,
-                metric,
-                *paired.mcnemar(right[a][cases], right[b][cases], counts, level, title),
-            )
-            for a, b in combinations(outputs, 2)
-        ]
+        tests = []
+        for a, b in combinations(names, 2):
+            test = paired.mcnemar(right[a][cases], right[b][cases], counts, level, title)
+            tests.append(Difference(a, b, metric, *test))
         differences += _adjusted(tests)
     return Comparison(matrices, differences, level)
+
+
+def _without_inconclusive(rows: Rows, naming: dict[str, Any]) -> Rows:
+    """The tests are paired, so a case that one model leaves open is dropped for all."""
+    unclear = np.zeros(len(rows.truth), bool)
+    for output in rows.columns.values():
+        _, reading = tabulate(rows, output, **naming)
+        unclear |= reading.is_unclear(rows.truth.positions(), output.positions())
+    if unclear.all():
+        raise ValueError("No rows are left to compare: each is inconclusive for some model.")
+    if not unclear.any():
+        return rows
+    cases = (unclear if rows.weights is None else rows.weights[unclear]).sum()
+    note = Note("Cases left out for every model, as some result is inconclusive", int(cases))
+    return replace(rows.where(~unclear), notes=(*rows.notes, note))
 
 
 def _adjusted(differences: list[Difference]) -> tuple[Difference, ...]:

@@ -7,11 +7,10 @@ import numpy as np
 
 from cmx_viz.core.display import draw_matrix
 from cmx_viz.core.inputs.coded import Coded, read_labels
-from cmx_viz.core.inputs.inconclusive import OUTCOMES, undecided
+from cmx_viz.core.inputs.inconclusive import OUTCOMES, Reading, undecided
 from cmx_viz.core.inputs.pairs import Pairs, count_pairs
-from cmx_viz.core.inputs.resolve import Resolved, Seen, resolve
+from cmx_viz.core.inputs.resolve import Seen, resolve
 from cmx_viz.core.inputs.rows import Rows, read_rows
-from cmx_viz.core.inputs.spelling import is_positive
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.messages import listing
 from cmx_viz.core.notes import Note
@@ -110,37 +109,24 @@ def tabulate(
     inconclusive: Inconclusive = "raise",
     story: Story | None = None,
     **naming: Any,
-) -> tuple[ConfusionMatrix, Resolved]:
+) -> tuple[ConfusionMatrix, Reading]:
     """The matrix of some rows, and the class that each of their values stands for."""
     pairs = count_pairs(rows.truth, predictions, rows.weights)
     columns = [
-        Seen(column, sorted(set(values.tolist())))
-        for column, values in ((rows.truth, pairs.rows), (predictions, pairs.columns))
+        Seen(column, np.flatnonzero(np.bincount(positions)).tolist())
+        for column, positions in ((rows.truth, pairs.rows), (predictions, pairs.columns))
     ]
     unclear = undecided(columns[0], columns[1], inconclusive, naming.get("labels") is not None)
-    clear = columns
-    if any(unclear):
-        clear = [seen.without(values) for seen, values in zip(columns, unclear, strict=True)]
-    resolved = resolve(clear, **naming)
-    cells = pairs.moved(*resolved.lookups)
+    clear = [seen.without(values) for seen, values in zip(columns, unclear, strict=True)]
+    resolved = resolve(clear if any(unclear) else columns, **naming)
+    reading = Reading(resolved.classes, resolved.lookups, resolved.notes, unclear, inconclusive)
+    cells = Pairs(*reading.classify(pairs.rows, pairs.columns), pairs.amounts)
     notes = rows.notes + resolved.notes
     if any(unclear):
-        marks = np.isin(pairs.rows, unclear[0]), np.isin(pairs.columns, unclear[1])
+        marked = reading.is_unclear(pairs.rows, pairs.columns)
         values = {seen.labels[at] for seen, ats in zip(columns, unclear, strict=True) for at in ats}
         text = f"Cases of {listing(sorted(values, key=str))} {OUTCOMES[inconclusive]}"
-        notes += (Note(text, pairs.amounts[marks[0] | marks[1]].sum().item()),)
-        cells = _settle(cells, *marks, inconclusive, resolved)
+        notes += (Note(text, pairs.amounts[marked].sum().item()),)
+        cells = cells.where(~marked) if inconclusive == "drop" else cells
     table = cells.table(len(resolved.classes))
-    return ConfusionMatrix(table, resolved.classes, rows.basis, story, notes), resolved
-
-
-def _settle(cells: Pairs, in_truth: Any, in_result: Any, policy: str, resolved: Resolved) -> Pairs:
-    if policy == "drop":
-        return cells.where(~(in_truth | in_result))
-    yes = [is_positive(label) for label in resolved.classes.labels].index(True)
-    side = {"positive": yes, "negative": 1 - yes, "wrong": 1 - cells.rows}[policy]
-    return Pairs(
-        np.where(in_truth, side, cells.rows),
-        np.where(in_result, side, cells.columns),
-        cells.amounts,
-    )
+    return ConfusionMatrix(table, resolved.classes, rows.basis, story, notes), reading

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 import numpy as np
 
@@ -68,7 +68,7 @@ class ConfusionMatrix(Catalogue, Displayable):
     @cached_property
     def total(self) -> float:
         """All the cases."""
-        return self.table.sum().item()  # type: ignore[no-any-return]
+        return cast(float, self.table.sum().item())
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -311,7 +311,7 @@ class ConfusionMatrix(Catalogue, Displayable):
 
     def tolist(self) -> list[list[float]]:
         """The rows as plain lists."""
-        return self.table.tolist()  # type: ignore[no-any-return]
+        return [row.tolist() for row in self.table]
 
     def to_frame(self) -> pd.DataFrame:
         """A DataFrame labelled by class, which ``from_table`` reads back."""

@@ -85,9 +85,11 @@ class Metric(Formula):
         """The value for TP, FN, FP and TN, which may be arrays."""
         with np.errstate(all="ignore"):
             value = self.evaluate(cells)
-        if self.whole is not None and np.isnan(value).any():
+        if self.whole is not None and (undefined := np.isnan(value)).any():
             # Balanced accuracy still has a value when one class has no cases.
-            return np.where(np.isnan(value), self.of_whole(Tally.of_cells(cells)), value)
+            value = np.array(value)
+            there = {name: np.broadcast_to(n, value.shape)[undefined] for name, n in cells.items()}
+            value[undefined] = self.of_whole(Tally.of_cells(there))
         return value
 
     def of_whole(self, tally: Tally) -> Any:

@@ -25,25 +25,21 @@ def crowd(matrix: ConfusionMatrix, total: int | None = None) -> ConfusionMatrix:
     shares = matrix.table / matrix.total
     classes = shares.sum(axis=1)
     if total is None:
-        needed = max(
-            0.501 / shares[shares > 0].min(), _FEWEST_OF_A_CLASS / classes[classes > 0].min()
-        )
-        total = min(
-            max(10 ** math.ceil(math.log10(needed) - 1e-9), _SMALLEST_CROWD), _LARGEST_CROWD
-        )
+        for_outcomes = 0.501 / shares[shares > 0].min()
+        for_classes = _FEWEST_OF_A_CLASS / classes[classes > 0].min()
+        needed = min(max(for_outcomes, for_classes, _SMALLEST_CROWD), _LARGEST_CROWD)
+        total = 10 ** math.ceil(math.log10(needed) - 1e-9)
     total = check_whole("total", total)
     sizes = _split(total, classes.tolist())
     table = np.array([_split(size, row) for size, row in zip(sizes, shares.tolist(), strict=True)])
-    return (
-        matrix
-        if np.array_equal(table, matrix.table) and matrix.basis == "counted"
-        else replace(matrix, table=table, basis="expected")
-    )
+    if np.array_equal(table, matrix.table) and matrix.basis == "counted":
+        return matrix
+    return replace(matrix, table=table, basis="expected")
 
 
 def _split(people: int, shares: list[float]) -> list[int]:
     """Two whole numbers that add up. A half goes to the smaller group, so that it shows."""
-    smaller = math.floor(people * min(shares) / sum(shares) + 0.5 + 1e-9) if people else 0
-    if min(shares) > 0 and people > 1:
-        smaller = max(smaller, int(people * min(shares) / sum(shares) > 0.45))
+    exact = people * min(shares) / sum(shares) if people else 0
+    # Rounding the class down must not cost it its rare outcome.
+    smaller = max(math.floor(exact + 0.5 + 1e-9), int(exact > 0.45 and people > 1))
     return [smaller, people - smaller] if shares[0] <= shares[1] else [people - smaller, smaller]

@@ -48,7 +48,7 @@ class Side:
 
     @cached_property
     def total(self) -> float:
-        return np.asarray(self.from_position(0)).item()  # type: ignore[no-any-return]
+        return len(self.keys) if self.weights is None else self._from_top.item(0)
 
     def from_position(self, position: Any) -> Any:
         """The cases at this place in the order and above it."""
@@ -117,9 +117,9 @@ class Ranking:
     @cached_property
     def roc_auc(self) -> float:
         positives, negatives = self.positive.total, self.negative.total
-        return (
-            float(self.steps.roc_auc(positives, negatives)) if positives and negatives else math.nan
-        )
+        if not (positives and negatives):
+            return math.nan
+        return float(self.steps.roc_auc(positives, negatives))
 
     @cached_property
     def average_precision(self) -> float:

@@ -29,9 +29,7 @@ def by_similarity(classes: Classes, pairs: Pairs, actual: Array) -> Grouping:
 
     if len(classes) < 3:
         return _pick(classes, list(range(len(classes))))
-    shares = Pairs(pairs.rows, pairs.columns, pairs.amounts / actual[pairs.rows]).table(
-        len(classes)
-    )
+    shares = pairs._replace(amounts=pairs.amounts / actual[pairs.rows]).table(len(classes))
     # The root lets many small confusions weigh against one large one.
     distances = 2 - np.sqrt(squareform(shares + shares.T, checks=False))
     fine_tune = len(classes) <= _MOST_TO_FINE_TUNE
@@ -101,13 +99,18 @@ def union(first: Classes, second: Classes) -> tuple[Classes, Array, Array]:
                     f"The class {label!r} is named {names[label]!r} in one matrix and {name!r} in "
                     "the other. Give both the same display_labels= before adding them."
                 )
-    return _with_shared_positive(classes.with_names(names), first, second), *resolved.lookups  # type: ignore[return-value]
+    own, theirs = resolved.lookups
+    return _with_shared_positive(classes.with_names(names), first, second), own, theirs
 
 
 def _with_shared_positive(classes: Classes, *parts: Classes) -> Classes:
     if len(classes) != 2:
         return classes
-    found = {classes.match(p.labels[p.positive]) for p in parts if p.positive is not None} - {None}
+    found = {
+        classes.match(part.labels[part.positive])
+        for part in parts
+        if part.positive is not None and not (_is_guess(part) and classes.positive is None)
+    } - {None}
     if len(found) > 1:
         raise ValueError(
             "The two matrices have different positive classes. Give both the same pos_label=."
@@ -118,6 +121,11 @@ def _with_shared_positive(classes: Classes, *parts: Classes) -> Classes:
         for p in parts
     )
     return replace(classes, positive=None if unknown else next(iter(found), classes.positive))
+
+
+def _is_guess(part: Classes) -> bool:
+    """A batch of nothing but 1s is read as 0/1, though the whole may turn out to be 1/2."""
+    return part.implied is not None and Classes.of(part.labels).positive == part.positive
 
 
 def _pick(classes: Classes, order: list[int]) -> Grouping:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cmx_viz.core.classes import Classes
 from cmx_viz.core.counting import ColumnOptions
-from cmx_viz.core.inputs.numeric import Numeric, read_numbers
+from cmx_viz.core.inputs.numeric import Numeric, has_two_values_at_most, read_numbers
 from cmx_viz.core.inputs.resolve import Seen, resolve
 from cmx_viz.core.inputs.rows import Rows, read_rows
 from cmx_viz.core.inputs.score_tables import classes_named_by, columns_by_class
@@ -113,15 +113,16 @@ def _positive(classes: Classes) -> int:
         )
     if classes.positive is None:
         raise ValueError(
-            f"Which class do high scores point to? It cannot be told from {listing(classes.labels)}."
-            f" Say which is positive: cmx.sweep(y_true, y_score, pos_label={classes.labels[-1]!r})."
+            "Which class do high scores point to? It cannot be told from "
+            f"{listing(classes.labels)}. Say which is positive: "
+            f"cmx.sweep(y_true, y_score, pos_label={classes.labels[-1]!r})."
         )
     return classes.positive
 
 
 def _refuse_swapped(scores: Numeric, truth: Seen) -> None:
     all_numbers = not any(isinstance(label, str) for label in truth.distinct)
-    if all_numbers and len(np.unique(scores.array)) <= 2:
+    if all_numbers and has_two_values_at_most(scores.array):
         raise ValueError(
             f"y_true has {len(truth.distinct):,} different numbers and y_score at most two. The "
             "actual classes come first, so swap them: cmx.sweep(y_true, y_score)."

@@ -6,7 +6,7 @@ import math
 import numbers
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -124,7 +124,7 @@ class Sweep(Displayable):
             )
         found = find_metric(metric or "cost", **arguments)
         position = best_position(self._cells(), found, at_least or {}, at_most or {})
-        return self.thresholds.item(position)  # type: ignore[no-any-return]
+        return cast(float, self.thresholds.item(position))
 
     def interval(
         self,

@@ -7,8 +7,8 @@ from typing import Any, get_args
 import numpy as np
 
 from cmx_viz.core.classes import Classes
-from cmx_viz.core.inputs.containers import column_names, is_a
-from cmx_viz.core.inputs.crosstab import read_crosstab
+from cmx_viz.core.inputs.containers import column_names
+from cmx_viz.core.inputs.crosstab import column_labels, doubts, has_row_labels, read_crosstab
 from cmx_viz.core.inputs.numeric import check_amounts, exact_counts, is_whole, read_numbers
 from cmx_viz.core.inputs.resolve import read_listed, read_names
 from cmx_viz.core.matrix import ConfusionMatrix
@@ -115,17 +115,14 @@ def from_table(
     amounts, basis = _read_amounts(table)
     if layout == "clinical":
         amounts = amounts.T
-    if _has_row_labels(table):
+    if has_row_labels(table):
         amounts, resolved = read_crosstab(table, amounts, layout, labels=labels, **naming)
-        classes = resolved.classes
-        if layout and len(classes) == 2 and classes.positive is None:
-            classes = classes.with_positive(table.index[1 if layout == "sklearn" else 0])
-        return ConfusionMatrix(amounts, classes, basis, story, resolved.notes)
+        notes = resolved.notes + doubts(amounts)
+        return ConfusionMatrix(amounts, resolved.classes, basis, story, notes)
 
     height, width = amounts.shape
-    if labels is None and (names := column_names(table)) != list(range(width)):
-        labels = names
-    listed = list(range(height)) if labels is None else read_listed(labels)
+    labels = column_labels(table, amounts, labels)
+    listed = labels or list(range(height))
     if not height == width == len(listed):
         raise ValueError(
             f"The table is {height} by {width}, for {len(listed)} classes. It needs a row and a "
@@ -135,13 +132,18 @@ def from_table(
     if labels is None and height == 2:
         classes = _UNNAMED_PAIR if layout else replace(classes, positive=None)
         if layout and layout != "sklearn":
+            if pos_label is not None:
+                raise ValueError(
+                    f"layout={layout!r} already says that the first class is positive. Leave out "
+                    "pos_label=, or name the classes in the table's order with labels=."
+                )
             amounts = amounts[::-1, ::-1]
             if isinstance(naming["display_labels"], list):
                 naming["display_labels"].reverse()
     classes = classes.with_names(naming["display_labels"]).with_positive(pos_label)
     if labels is not None and height == 2 and layout:
         classes = _positive_by_layout(classes, layout)
-    return ConfusionMatrix(np.array(amounts, order="C"), classes, basis, story)
+    return ConfusionMatrix(np.array(amounts, order="C"), classes, basis, story, doubts(amounts))
 
 
 def _positive_by_layout(classes: Classes, layout: Layout) -> Classes:
@@ -153,12 +155,6 @@ def _positive_by_layout(classes: Classes, layout: Layout) -> Classes:
             f"classes in the table's order: labels={list(classes.labels[::-1])!r}."
         )
     return classes
-
-
-def _has_row_labels(table: Any) -> bool:
-    if not is_a(table, "pandas", "DataFrame"):
-        return False
-    return table.index.name is not None or not is_a(table.index, "pandas", "RangeIndex")
 
 
 def _read_amounts(table: Any) -> tuple[Array, Basis]:

@@ -24,6 +24,8 @@ def best_position(
     if not eligible.any():
         raise ValueError(f"{metric.heading} is undefined at every threshold: a class has no cases.")
     for limits, is_floor in ((at_least, True), (at_most, False)):
+        if not isinstance(limits, Mapping):
+            raise TypeError("A constraint names its metric, as in at_least={'recall': 0.95}.")
         for name, limit in limits.items():
             eligible = _within(eligible, cells, find_metric(name), limit, is_floor)
     best = values.max(where=eligible, initial=-np.inf)

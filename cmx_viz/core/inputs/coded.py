@@ -153,8 +153,9 @@ def _refuse_table(array: Array, role: str) -> NoReturn:
         raise ValueError(f"{shape}, but one column of classes is needed. For a grid use .ravel().")
     argmax = f"np.argmax({role}, axis=1)"
     if not np.isin(array, (0, 1)).all():
+        swap = " The actual classes come first, so swap the two." if role == "y_true" else ""
         raise ValueError(
-            f"{shape} and looks like predict_proba output, a score for each class. "
+            f"{shape} and looks like predict_proba output, a score for each class.{swap} "
             f"Draw curves with cmx.sweep(y_true, scores), or pick each case's class with {argmax}."
         )
     if (array.sum(axis=1) == 1).all():

@@ -1,18 +1,16 @@
 """Every kind of container, converted in one place and without a copy where possible."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from cmx_viz.core.types import Array, Column, Label
 
-if TYPE_CHECKING:
-    from pandas.api.extensions import ExtensionArray
+Unwrapped: TypeAlias = Any
+"""A NumPy array, or a pandas one where NumPy would lose the gaps, the order or speed."""
 
 
 def is_a(value: object, library: str, *types: str) -> bool:
@@ -41,8 +39,8 @@ def columns_of(table: Any) -> list[Column]:
     return [table[name] for name in column_names(table) or ()]
 
 
-def unwrap(source: Column, role: str) -> Array | ExtensionArray:
-    """A NumPy array, or a pandas one where NumPy would lose the gaps, the order or speed."""
+def unwrap(source: Column, role: str) -> Unwrapped:
+    """One column as an array, or several as the columns of one."""
     if isinstance(source, Mapping | Set) or not (
         isinstance(source, Iterable) or hasattr(source, "__array__")
     ):
@@ -59,7 +57,7 @@ def unwrap(source: Column, role: str) -> Array | ExtensionArray:
     return array[:, 0] if isinstance(array, np.ndarray) and array.shape[1:] == (1,) else array
 
 
-def _convert(source: Any, role: str) -> Array | ExtensionArray:
+def _convert(source: Any, role: str) -> Unwrapped:
     if is_a(source, "polars", "Series"):
         return _from_polars(source)
     if is_a(source, "pyarrow", "Array", "ChunkedArray"):
@@ -95,18 +93,18 @@ def _from_list(items: list[Any] | tuple[Any, ...], role: str) -> Array:
     return np.fromiter(items, object, len(items))
 
 
-def _from_pandas(array: ExtensionArray) -> Array | ExtensionArray:
+def _from_pandas(array: Any) -> Unwrapped:
     if is_a(array, "pandas.arrays", "NumpyExtensionArray"):
         return np.asarray(array)
-    if is_a(array, "pandas.arrays", "ArrowExtensionArray") and array.dtype.kind not in "OU":
-        return _from_arrow(array.__arrow_array__())  # type: ignore[attr-defined]
-    if hasattr(getattr(array.dtype, "pyarrow_dtype", None), "index_type"):
-        return _from_arrow(array.__arrow_array__())  # type: ignore[attr-defined]
+    if is_a(array.dtype, "pandas", "SparseDtype"):
+        return array.to_dense()
+    if is_a(array.dtype, "pandas", "ArrowDtype"):
+        return _from_arrow(sys.modules["pyarrow"].array(array))
     numeric = array.dtype.kind in "biuf"
     return array.to_numpy() if numeric and not np.any(array.isna()) else array
 
 
-def _from_arrow(column: Any) -> Array | ExtensionArray:
+def _from_arrow(column: Any) -> Unwrapped:
     types = sys.modules["pyarrow"].types
     kinds = (types.is_integer, types.is_floating, types.is_boolean)
     if not column.null_count and any(is_kind(column.type) for is_kind in kinds):
@@ -119,7 +117,7 @@ def _from_arrow(column: Any) -> Array | ExtensionArray:
     return pd.arrays.ArrowExtensionArray(column)
 
 
-def _from_polars(series: Any) -> Array | ExtensionArray:
+def _from_polars(series: Any) -> Unwrapped:
     pl = sys.modules["polars"]
     if series.dtype.base_type() not in (pl.String, pl.Categorical, pl.Enum):
         exact = series.dtype.is_float() or not (series.has_nulls() or series.dtype.is_temporal())

@@ -30,7 +30,7 @@ def select(source: Column, data: Any, role: str) -> Column:
         return data[_find(source, names)]
     is_score_table = role == "y_score" and isinstance(source, list) and len(source) > 1
     if is_score_table and all(isinstance(name, str) and name in names for name in source):
-        return data.select(source) if hasattr(data, "select") else _subset(data, source)
+        return _subset(data, source)
     return source
 
 
@@ -39,7 +39,7 @@ def empty_rows(data: Any, among: Array) -> Array:
     import pandas as pd
 
     rows = np.flatnonzero(among)
-    for source in columns_of(data):
+    for source in [*columns_of(data), *_ids(data)]:
         column = unwrap(source, "data")
         if len(column) != len(among) or column.ndim > 1:
             return np.zeros_like(among)
@@ -62,8 +62,9 @@ def check_indexes(sources: Mapping[str, Column]) -> None:
     for (role, index), (other_role, other) in combinations(indexes.items(), 2):
         if index.equals(other):
             continue
+        index, other = index.to_flat_index(), other.to_flat_index()
         reordered = index.isin(other).all() and other.isin(index).all()
-        if reordered or not (_is_default(index) or _is_default(other)):
+        if reordered or not (is_default(index) or is_default(other)):
             problem = "the same index in a different order" if reordered else "different indexes"
             raise ValueError(
                 f"{role} and {other_role} have {problem}, so it is unclear which rows belong "
@@ -72,7 +73,15 @@ def check_indexes(sources: Mapping[str, Column]) -> None:
             )
 
 
-def _is_default(index: Any) -> bool:
+def _ids(data: Any) -> list[Column]:
+    """An index that came from the sheet, as with index_col=0, and not from numbering its rows."""
+    if not is_a(data, "pandas", "DataFrame"):
+        return []
+    levels = map(data.index.get_level_values, range(data.index.nlevels))
+    return [level for level in levels if level.name is not None or level.dtype.kind != "i"]
+
+
+def is_default(index: Any) -> bool:
     import pandas as pd
 
     return bool(index.equals(pd.RangeIndex(len(index))))
@@ -81,14 +90,16 @@ def _is_default(index: Any) -> bool:
 def _subset(data: Any, names: list[str]) -> Any:
     import pandas as pd
 
-    return pd.DataFrame({name: data[name] for name in names})
+    if is_a(data, "pandas", "DataFrame"):
+        return data[names]
+    return pd.DataFrame({name: unwrap(data[name], "y_score") for name in names})
 
 
 def _find(wanted: str | int, names: list[Label]) -> Label:
     def loosely(name: Label) -> str:
         return "".join(str(tidy(name)).casefold().replace("_", " ").split())
 
-    matches = [name for name in names if name == wanted] or [
+    matches: list[Label] = [name for name in names if name == wanted] or [
         name for name in names if loosely(name) == loosely(wanted)
     ]
     if len(matches) > 1:
@@ -108,7 +119,7 @@ def _misread(names: list[Label]) -> str:
     """The likely cause when pandas has taken the wrong separator or header."""
     first = str(names[0]) if names else ""
     separators = [mark for mark in ";\t|," if mark in first]
-    if first.startswith("sep=") or first.startswith("#"):
+    if first.startswith(("sep=", "#")):
         return " A line stands above the header: pd.read_csv(..., skiprows=1)."
     if separators:
         return f" The file was read as one column: use pd.read_csv(..., sep={separators[0]!r})."

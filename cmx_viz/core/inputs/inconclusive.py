@@ -1,12 +1,16 @@
 """Results that are neither yes nor no, beside a yes/no truth."""
 
+from dataclasses import dataclass
 from typing import get_args
 
+import numpy as np
+
 from cmx_viz.core.inputs import spelling
-from cmx_viz.core.inputs.resolve import Seen
-from cmx_viz.core.inputs.spelling import is_yes_no_word, meaning
+from cmx_viz.core.inputs.coded import refuse_scores
+from cmx_viz.core.inputs.resolve import Resolved, Seen
+from cmx_viz.core.inputs.spelling import is_positive, is_yes_no_word, meaning
 from cmx_viz.core.messages import check_choice, listing, quantity
-from cmx_viz.core.types import Inconclusive
+from cmx_viz.core.types import Array, Inconclusive
 
 OUTCOMES = {
     "drop": "left out",
@@ -14,6 +18,30 @@ OUTCOMES = {
     "negative": "counted as negative",
     "wrong": "counted as errors",
 }
+
+
+@dataclass(frozen=True)
+class Reading(Resolved):
+    """The classes of an actual and a predicted column, with the fate of their unclear values."""
+
+    unclear: list[list[int]]
+    policy: Inconclusive
+
+    def is_unclear(self, actual: Array, predicted: Array) -> Array:
+        return np.isin(actual, self.unclear[0]) | np.isin(predicted, self.unclear[1])
+
+    def classify(self, actual: Array, predicted: Array) -> tuple[Array, Array]:
+        """The row and the column for each pair of values, which are given by position."""
+        rows, columns = self.lookups[0].take(actual), self.lookups[1].take(predicted)
+        if any(self.unclear) and self.policy != "drop":
+            sides = [is_positive(label) for label in self.classes.labels]
+            if sorted(sides) != [False, True]:
+                raise ValueError("With inconclusive=, labels= lists only the yes and the no.")
+            side = sides.index(self.policy == "positive")
+            rows[np.isin(actual, self.unclear[0])] = side
+            settled = 1 - rows if self.policy == "wrong" else side
+            columns = np.where(np.isin(predicted, self.unclear[1]), settled, columns)
+        return rows, columns
 
 
 def undecided(actual: Seen, predicted: Seen, policy: Inconclusive, listed: bool) -> list[list[int]]:
@@ -25,10 +53,13 @@ def undecided(actual: Seen, predicted: Seen, policy: Inconclusive, listed: bool)
     clear = [[label for label in seen.distinct if meaning(label)] for seen in columns]
     others = [[at for at, label in seen.labels.items() if not meaning(label)] for seen in columns]
     if policy != "raise":
+        refuse_scores(predicted.distinct, predicted.column.role)
         if not (clear[0] and spelling.pair_by_meaning(clear[0] + clear[1])):
             raise ValueError(
                 "inconclusive= needs classes that read as yes or no, such as 0/1, Yes/No or "
-                f"Positive/Negative, but y_true has {listing(actual.distinct)}."
+                f"Positive/Negative, but y_true has {listing(actual.distinct)} and "
+                f"{predicted.column.role} has {listing(predicted.distinct)}. Recode them first, "
+                "as with column.replace({-1: 'unsure'})."
             )
         if others[0] and policy == "wrong":
             raise ValueError("y_true has inconclusive rows too, so use inconclusive='drop'.")

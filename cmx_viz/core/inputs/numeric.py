@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import cast
 
 import numpy as np
 
@@ -41,7 +42,7 @@ def read_numbers(source: Column, role: str) -> Numeric:
     """Numbers in the type they came in, so that comparisons match the user's own."""
     column = unwrap(source, role)
     if not isinstance(column, np.ndarray) and column.dtype.kind == "f":
-        column = column.to_numpy(f"f{column.dtype.itemsize}", na_value=np.nan)  # type: ignore[attr-defined]
+        column = column.to_numpy(column.dtype.numpy_dtype, na_value=np.nan)
     array = np.asarray(column)
     if array.dtype.kind == "b":
         array = array.view(np.uint8)
@@ -52,7 +53,7 @@ def read_numbers(source: Column, role: str) -> Numeric:
 
 def check_amounts(array: Array, role: str) -> bool:
     """Refuse what cannot be an amount of cases, and say whether any is zero."""
-    least, most = array.min(), array.max()
+    least, most = float(array.min()), float(array.max())
     if not (least >= 0 and most < np.inf):
         where = np.argwhere(~(np.isfinite(array) & (array >= 0)))[0]
         value = array[tuple(where)]
@@ -61,13 +62,17 @@ def check_amounts(array: Array, role: str) -> bool:
             f"{role} has {found} at position {', '.join(map(str, where))}. It takes finite "
             "numbers that are not negative: write 0 for no cases."
         )
-    if array.dtype.kind == "f" and most > 0 and not _TOTAL_WEIGHT[0] < most < _TOTAL_WEIGHT[1]:
+    if most > 0 and not _TOTAL_WEIGHT[0] < most < _TOTAL_WEIGHT[1]:
         raise ValueError(f"{role} reaches {most:g}. Divide it by its largest value first.")
-    return bool(least == 0)
+    return least == 0
 
 
 def is_whole(array: Array) -> bool:
     return array.dtype.kind != "f" or bool((array == np.floor(array)).all())
+
+
+def has_two_values_at_most(array: Array) -> bool:
+    return bool(((array == array.min()) | (array == array.max())).all())
 
 
 def exact_counts(array: Array, role: str) -> Array:
@@ -80,32 +85,33 @@ def exact_counts(array: Array, role: str) -> Array:
 
 def _parse(array: Array, role: str) -> Array:
     """Numbers held as objects, or left as text."""
-    import pandas as pd
-
     if array.dtype.kind not in "OUST":
         raise TypeError(f"{role} must hold real numbers, not {array.dtype}.")
-    cells = pd.Series(array.ravel(), dtype=object)
-    gaps = cells.isna()
-    if (gaps | cells.map(type).isin([int, np.int64])).all() and not gaps.any():
-        whole = np.array(cells.tolist())
-        if whole.dtype.kind in "iu":
-            return whole.reshape(array.shape)
-    width = array[0].size if len(array) else 1
-    numbers = [
-        np.nan if gap else _number(cell, role, at // width)
-        for at, (cell, gap) in enumerate(zip(cells.tolist(), gaps.tolist(), strict=True))
-    ]
-    return np.array(numbers).reshape(array.shape)
-
-
-def _number(cell: Any, role: str, row: int) -> float:
-    cell = tidy(cell)
     try:
-        return np.nan if cell is None else float(cell)
+        numbers = array.astype(float)
     except (TypeError, ValueError):
-        raise ValueError(
-            f"{role} must hold numbers, but position {row} has {cell!r}. {_fix(str(cell), role)}"
-        ) from None
+        numbers = _parse_each(array, role)
+    # Floats lose units from here on, which large counts and timestamps need.
+    if np.abs(numbers).max(initial=0) >= 2**53 and is_whole(numbers):
+        with suppress(OverflowError, ValueError):
+            return array.astype(np.int64)
+    return numbers
+
+
+def _parse_each(array: Array, role: str) -> Array:
+    import pandas as pd
+
+    numbers = np.full(array.size, np.nan)
+    cells = array.ravel().astype(object)
+    for at in np.flatnonzero(~pd.isna(cells)).tolist():
+        try:
+            numbers[at] = np.nan if (cell := tidy(cells[at])) is None else float(cast(str, cell))
+        except (TypeError, ValueError):
+            raise ValueError(
+                f"{role} must hold numbers, but position {at * len(array) // array.size} has "
+                f"{cell!r}. {_fix(str(cell), role)}"
+            ) from None
+    return numbers.reshape(array.shape)
 
 
 def _fix(text: str, role: str) -> str:

@@ -16,10 +16,17 @@ from cmx_viz.core.inputs.coded import (
     refuse_many,
     refuse_scores,
 )
+from cmx_viz.core.inputs.containers import is_a
 from cmx_viz.core.inputs.spelling import folded, is_positive, is_yes_no_word, meaning, tidy
 from cmx_viz.core.messages import listing, quantity
 from cmx_viz.core.notes import Note, Notes
 from cmx_viz.core.types import Array, DisplayLabels, Label
+
+# What .astype(str) and np.array make of a missing value.
+_GAPS = ("nan", "NaN", "<NA>")
+_WRITTEN_GAP = (
+    "“{}” is counted as a class, but it may be missing values that were turned into text."
+)
 
 
 @dataclass(frozen=True)
@@ -74,9 +81,11 @@ def resolve(
         if isinstance(display_labels, list):
             classes = _as_codes(classes, len(display_labels))
         elif paired and len(columns) == 2:
-            notes = _check_agreement(classes, *columns, named=display_labels or ())
+            notes = _check_agreement(classes, columns[0], columns[1], display_labels or ())
     classes = _complete(classes, pos_label).with_names(display_labels).with_positive(pos_label)
     lookups = [_look_up(seen, classes) for seen in columns]
+    if labels is None:
+        notes += tuple(Note(_WRITTEN_GAP.format(gap)) for gap in _GAPS if gap in classes.labels)
     return Resolved(classes, lookups, _spelling_notes(columns, lookups) + notes)
 
 
@@ -92,6 +101,8 @@ def read_names(names: DisplayLabels | None) -> Mapping[Label, str] | list[str] |
 
 
 def read_listed(labels: Iterable[Label]) -> list[Label]:
+    if is_a(labels, "pyarrow", "Array", "ChunkedArray"):
+        labels = np.asarray(labels)
     if isinstance(labels, str | set | frozenset) or not isinstance(labels, Iterable):
         raise TypeError("labels= takes the classes in order, as in labels=['ham', 'spam'].")
     listed = [tidy(label) for label in labels]
@@ -156,9 +167,9 @@ def _by_spelling(every: list[Label], columns: Sequence[Seen]) -> list[Label]:
         unambiguous = is_yes_no_word(key) or (len(groups) == 2 and len(str(key)) > 1)
         if len(spellings) > 1 and not unambiguous:
             raise ValueError(
-                f"{listing(spellings)} differ only in letter case. If they are one class, spell "
-                "them alike first, as with column.str.lower(). If they are different classes, say "
-                f"so with labels=[{listing(spelling.sort_labels(every), 12)}]."
+                f"{listing(spellings)} differ only in letter case or spacing. If they are one "
+                "class, spell them alike first, as with column.str.lower(). If they are different "
+                f"classes, say so with labels=[{listing(spelling.sort_labels(every), 12)}]."
             )
     # Once spellings are joined, the order must not depend on which one was kept.
     if len(groups) < len(every):
@@ -199,6 +210,8 @@ def _check_agreement(
         ]
         text = "“{}” is never predicted and “{}” is never actual: check that the codes agree."
         return (Note(text.format(*lone)),)
+    if len(first) == 2 and len(second - first) > 1 and not isinstance(classes.labels[0], str):
+        return (Note("Most predicted values are never actual. For scores or ratings, use sweep."),)
     return ()
 
 
@@ -214,9 +227,14 @@ def _mismatch(columns: Sequence[Seen], cause: str) -> ValueError:
 
 def _complete(classes: Classes, pos_label: Label) -> Classes:
     """A lone class with a pos_label is one side of a two-class problem."""
-    if len(classes) > 1 or pos_label is None:
+    held = [label for at, label in enumerate(classes.labels) if at != classes.implied]
+    if len(held) > 1 or pos_label is None:
         return classes
-    (only,), wanted = classes.labels, tidy(pos_label)
+    if len(classes) == 2 and classes.find(pos_label) is not None:
+        return classes
+    (only,), wanted = held, tidy(pos_label)
+    if isinstance(only, str) != isinstance(wanted, str):
+        return classes
     other = f"not {only}" if folded(wanted) == folded(only) else wanted
     pair = [other, only] if other != wanted else spelling.sort_labels([only, other])
     return Classes.of(pair, implied=pair.index(other))
@@ -233,7 +251,7 @@ def _look_up(seen: Seen, classes: Classes) -> Array:
             "labels=, or filter those rows out first. To show a few classes, use .zoom()."
         )
     lookup = np.zeros(len(seen.column.values), np.intp)
-    lookup[list(found)] = list(found.values())
+    lookup[list(found)] = np.array(list(found.values()))
     return lookup
 
 

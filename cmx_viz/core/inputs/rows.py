@@ -29,6 +29,16 @@ class Rows:
     kept: Array | None
     """Which rows of the input these are, when they are not all of them."""
 
+    def where(self, chosen: Array) -> "Rows":
+        """Only the marked rows."""
+        kept = chosen
+        if self.kept is not None:
+            kept = self.kept.copy()
+            kept[self.kept] = chosen
+        columns = {role: column[chosen] for role, column in self.columns.items()}
+        weights = None if self.weights is None else self.weights[chosen]
+        return Rows(self.truth[chosen], columns, weights, self.basis, self.notes, kept)
+
 
 def read_rows(
     y_true: Column,
@@ -77,13 +87,11 @@ def read_rows(
         notes.append(Note("Rows dropped for a missing value", int(lost.sum())))
         if counts is not None and weights is not None:
             notes.append(Note("Cases in those rows", int(weights[lost].sum())))
-    if keep is not None:
-        if not keep.any():
-            raise ValueError("No rows are left to count: every one has a missing value.")
-        columns = {role: column[keep] for role, column in columns.items()}
-        weights = None if weights is None else weights[keep]
+    if keep is not None and not keep.any():
+        raise ValueError("No rows are left to count: every one has a missing value.")
     basis: Basis = "counted" if sample_weight is None else "weighted"
-    return Rows(columns.pop("y_true"), columns, weights, basis, tuple(notes), keep)
+    every = Rows(columns.pop("y_true"), columns, weights, basis, tuple(notes), None)
+    return every if keep is None else every.where(keep)
 
 
 def _check_lengths(columns: Mapping[str, Coded | Numeric]) -> None:
@@ -114,8 +122,8 @@ def _read_weights(weights: Array, role: str) -> tuple[Array, bool]:
 
 def _gap_error(gaps: Mapping[str, Array], data: Any) -> ValueError:
     found = "; ".join(
-        f"{role} has {quantity(len(rows), 'missing value')}, at position {listing(rows[:5].tolist())}"
-        + (", …" if len(rows) > 5 else "")
+        f"{role} has {quantity(len(rows), 'missing value')}, "
+        f"at position {listing(rows[:5].tolist())}{', …' if len(rows) > 5 else ''}"
         for role, marks in gaps.items()
         if len(rows := np.flatnonzero(marks))
     )

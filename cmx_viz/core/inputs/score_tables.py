@@ -36,6 +36,11 @@ def columns_by_class(scores: Numeric, classes: Classes) -> list[int]:
             "name both: cmx.compare(y_true, {'old': a, 'new': b})."
         )
     if (names := _names(scores)) is None:
+        if classes.implied is not None and Classes.of(classes.labels).positive is None:
+            raise ValueError(
+                f"y_true has only one class, so it is unclear which column of {scores.role} is "
+                "whose. List both classes: labels=model.classes_."
+            )
         column_of = {label: at for at, label in enumerate(sort_labels(classes.labels))}
         return [column_of[label] for label in classes.labels]
     found = [classes.find(name) for name in names]

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Iterable
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -38,14 +38,15 @@ def tidy(value: object) -> Label:
     if isinstance(value, str):
         return unicodedata.normalize("NFC", value.strip().strip(_INVISIBLE)) or None
     if isinstance(value, Decimal):
-        value = float(value)
+        value = int(value) if value.is_finite() and value == int(value) else float(value)
     if isinstance(value, float):
         return None if value != value else int(value) if value.is_integer() else value
     return value
 
 
 def folded(label: Label) -> Label:
-    return label.casefold() if isinstance(label, str) else label
+    """The label without its letter case and its spacing, which a reader hardly sees."""
+    return " ".join(label.casefold().split()) if isinstance(label, str) else label
 
 
 def meaning(label: Label) -> Meaning | None:
@@ -69,7 +70,7 @@ def pair_by_meaning(labels: Collection[Label]) -> bool:
     codes = [label for label in labels if not is_yes_no_word(label)]
     if len({isinstance(code, str) for code in codes}) > 1:
         return False
-    numbers = {float(code) for code in codes}  # type: ignore[arg-type]
+    numbers = {float(cast(float, code)) for code in codes}
     # Beside 0 or a word, -1 may well mean "unknown".
     return -1 not in numbers or (0 not in numbers and len(codes) == len(labels))
 
@@ -103,8 +104,8 @@ def abbreviations(labels: Collection[Label]) -> list[Label]:
 
 def sort_labels(labels: Iterable[Label]) -> list[Label]:
     """Sorted as scikit-learn sorts; by their text where they cannot be compared."""
-    items = list(labels)
+    items: list[Any] = list(labels)
     try:
-        return sorted(items)  # type: ignore[type-var]
+        return sorted(items)
     except TypeError:
         return sorted(items, key=str)
