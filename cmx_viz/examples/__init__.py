@@ -1,6 +1,31 @@
 """Data and stories to teach with, offline. Each names its source, or says that it is simulated."""
 
-from cmx_viz.examples.published import mammography, rain, rain_days
-from cmx_viz.examples.simulated import airport, smudged_digits
+from cmx_viz.examples.published import (
+    RAIN,
+    TUMOURS,
+    antigen,
+    breast_cancer,
+    finley,
+    mammography,
+    rain,
+    rain_days,
+)
+from cmx_viz.examples.simulated import airport, quality_control, sample_sheet, smudged_digits
+from cmx_viz.examples.weather import seattle, seattle_days
 
-__all__ = ["airport", "mammography", "rain", "rain_days", "smudged_digits"]
+__all__ = [
+    "RAIN",
+    "TUMOURS",
+    "airport",
+    "antigen",
+    "breast_cancer",
+    "finley",
+    "mammography",
+    "quality_control",
+    "rain",
+    "rain_days",
+    "sample_sheet",
+    "seattle",
+    "seattle_days",
+    "smudged_digits",
+]

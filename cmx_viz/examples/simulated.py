@@ -1,7 +1,10 @@
 """Simulated data, seeded so that everyone sees the same figures."""
 
+from pathlib import Path
+
 import numpy as np
 
+from cmx_viz.core.messages import check_number, check_whole
 from cmx_viz.core.scoring import sweep
 from cmx_viz.core.story import Story
 from cmx_viz.core.sweep import Sweep
@@ -23,7 +26,7 @@ AIRPORT = Story(
 
 # The strokes of each digit on a seven-segment display, clockwise from the top, then the middle.
 _DIGITS = ("abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg")
-_STROKES = {
+_STROKES: dict[str, tuple[int | slice, int | slice]] = {
     "a": np.s_[1, 2:7],
     "b": np.s_[1:5, 6],
     "c": np.s_[4:8, 6],
@@ -34,14 +37,46 @@ _STROKES = {
 }
 
 
-def airport() -> Sweep:
-    """Simulated scanner scores of 10,000 bags. 200 hold a weapon, far more than in real life."""
+def airport(*, weapons: int = 200) -> Sweep:
+    """Simulated scanner scores of 10,000 bags. 200 hold a weapon, far more than in real life.
+
+    Examples
+    --------
+    >>> cmx.examples.airport(weapons=20).at(0.5).prevalence
+    0.002
+    """
+    check_number("weapons", check_whole("weapons", weapons), 1, 9_999)
     generator = np.random.default_rng(2)
-    has_weapon = np.arange(10_000) < 200
+    has_weapon = np.arange(10_000) < weapons
     evidence = generator.normal(np.where(has_weapon, 0.8, -1.4), 0.95)
     scores = np.round(1 / (1 + np.exp(-evidence)), 3)
     names = ["Harmless", "Weapon"]
     return sweep(has_weapon, scores, display_labels=names, story=AIRPORT)
+
+
+def quality_control() -> Sweep:
+    """Simulated defect scores, from 0 to 100, of 2,000 phone screens. 160 are faulty."""
+    story = Story(
+        case="screen",
+        positives="faulty screens",
+        negatives="good screens",
+        flagged="rejected",
+        cleared="shipped",
+        tp="fault caught",
+        fn="fault shipped",
+        fp="good one scrapped",
+        tn="good one shipped",
+        score="defect score",
+        source="Simulated data.",
+    )
+    is_faulty = np.arange(2000) < 160
+    scores = np.random.default_rng(5).normal(np.where(is_faulty, 62, 36), 12).round().clip(0, 100)
+    return sweep(is_faulty, scores, display_labels=["Good", "Faulty"], story=story)
+
+
+def sample_sheet() -> Path:
+    """The path of a simulated CSV file: 400 customers, who left, and two models' scores."""
+    return Path(__file__).parent / "data" / "simulated_customers.csv"
 
 
 def smudged_digits() -> tuple[Array, Array, Array]:

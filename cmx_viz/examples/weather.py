@@ -1,0 +1,79 @@
+"""Real rain in Seattle, from NOAA's public-domain observations."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cmx_viz.core.scoring import sweep
+from cmx_viz.core.sweep import Sweep
+from cmx_viz.core.types import Array
+from cmx_viz.examples.published import RAIN
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SEATTLE = replace(RAIN, score="chance of rain", source="Seattle weather, observed by NOAA.")
+_FIRST_UNSEEN_DAY = "2014-01-01"
+
+
+def seattle_days() -> pd.DataFrame:
+    """Each day from 2 January 2012 to the end of 2015, indexed by date.
+
+    ``weather`` and ``yesterday`` are "Rain" or "Dry". ``chance`` is the forecast of a logistic
+    model from the day before. It is fitted on 2012 and 2013, so judge it on 2014 and 2015.
+
+    Examples
+    --------
+    >>> days = cmx.examples.seattle_days()
+    >>> cmx.confusion_matrix("weather", "yesterday", data=days, pos_label="Rain").cells()
+    {'TP': 419, 'FN': 204, 'FP': 204, 'TN': 633}
+    """
+    import pandas as pd
+
+    path = Path(__file__).parent / "data" / "seattle.csv"
+    observed = pd.read_csv(path, index_col="date", parse_dates=True)
+    rained = observed["precipitation"].to_numpy() > 0
+    names = np.where(rained, "Rain", "Dry")
+    days = pd.DataFrame({"weather": names[1:], "yesterday": names[:-1]}, observed.index[1:])
+    clues = np.column_stack([np.ones(len(observed)), rained, observed])[:-1]
+    early = days.index < _FIRST_UNSEEN_DAY
+    days["chance"] = _logistic(clues @ _fit(clues[early], rained[1:][early])).round(2)
+    return days
+
+
+def seattle(start: str = _FIRST_UNSEEN_DAY, end: str = "2015-12-31") -> Sweep:
+    """The model's chance of rain against the weather, by default in the two years it never saw.
+
+    Parameters
+    ----------
+    start, end
+        The first and the last day, month or year, as in "2014-03-01", "2014-03" or "2014".
+
+    Examples
+    --------
+    >>> cmx.examples.seattle().total, cmx.examples.seattle("2015", "2015").total
+    (730, 365)
+    """
+    days = seattle_days().loc[slice(start, end)]
+    if days.empty:
+        raise ValueError(f"There are no days from {start} to {end}. The data covers 2012 to 2015.")
+    labels = ["Dry", "Rain"]
+    return sweep("weather", "chance", data=days, labels=labels, pos_label="Rain", story=SEATTLE)
+
+
+def _logistic(evidence: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-evidence)))
+
+
+def _fit(clues: Array, outcomes: Array) -> Array:
+    """The weights of a logistic regression, by Newton's method."""
+    weights = np.zeros(clues.shape[1])
+    for _ in range(10):
+        chances = _logistic(clues @ weights)
+        curvature = clues.T * (chances * (1 - chances)) @ clues
+        weights += np.linalg.solve(curvature, clues.T @ (outcomes - chances))
+    return weights
