@@ -23,6 +23,11 @@ from .plots.people import plot_tree as plot_tree
 from .plots.prevalence import plot_prevalence as plot_prevalence
 from .plots.scores import plot_scores as plot_scores
 from .plots.thresholds import plot_thresholds as plot_thresholds
+from .teach.asking import quiz as quiz
+from .teach.calculation import Calculation as Calculation
+from .teach.choice import Choice as Choice
+from .teach.question import Mark as Mark
+from .teach.widget import Quiz as Quiz
 from .widgets.cases import explore_cases as explore_cases
 from .widgets.counts import explore_counts as explore_counts
 from .widgets.curves import explore_curves as explore_curves

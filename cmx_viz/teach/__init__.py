@@ -1,0 +1,1 @@
+"""Questions that mark themselves, worksheets, and the way to the lessons."""

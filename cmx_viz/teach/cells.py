@@ -1,0 +1,116 @@
+"""Questions on the four cells: name one, or fill them all in from a story."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.messages import check_choice
+from cmx_viz.core.story import Story
+from cmx_viz.core.tally import CELLS
+from cmx_viz.core.types import Layout
+from cmx_viz.teach.choice import Choice
+from cmx_viz.teach.question import Mark, Question
+from cmx_viz.teach.typed import read
+from cmx_viz.words import numbers
+from cmx_viz.words.wording import ERROR_TYPES, OUTCOME_NAMES, positive_class, upper_first, wording
+
+SWAPPED_ERRORS = {"TP": "TP", "FN": "FP", "FP": "FN", "TN": "TN"}
+SWAPPED_CLASSES = {"TP": "TN", "FN": "FP", "FP": "FN", "TN": "TP"}
+
+
+def members(cell: str, story: Story) -> str:
+    """Who is in a cell: "rainy days forecast as dry"."""
+    actual = story.positives if cell in ("TP", "FN") else story.negatives
+    return f"{actual} {story.flagged if cell[1] == 'P' else story.cleared}"
+
+
+def name_cell(matrix: ConfusionMatrix, cell: str, layout: Layout = "sklearn") -> Choice:
+    check_choice("cell", cell, CELLS)
+    matrix.cells()
+    story = wording(matrix)
+    called = "positive" if cell[1] == "P" else "negative"
+    truth = "right, so “true”" if cell[0] == "T" else "wrong, so “false”"
+
+    def why(option: str) -> str:
+        if option == cell:
+            also = f" It is also called a {ERROR_TYPES[cell]} error." if cell in ERROR_TYPES else ""
+            return f"The prediction was {called}, and it was {truth}.{also}"
+        meaning = f"{upper_first(OUTCOME_NAMES[option])}s are the {members(option, story)}."
+        if option[0] == cell[0]:
+            return f"{meaning} The second word names the prediction."
+        return f"{meaning} The first word says whether the prediction was right."
+
+    names = {option: upper_first(OUTCOME_NAMES[option]) + "s" for option in CELLS}
+    return Choice(
+        prompt=f"What do we call the {members(cell, story)}?",
+        options={names[option]: why(option) for option in CELLS},
+        answer=names[cell],
+        hint="Start with the second word: what was predicted? Then ask whether that was true.",
+        matrix=matrix,
+        layout=layout,
+    )
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class FillIn(Question):
+    """Fill in the four cells. An answer maps each of TP, FN, FP and TN to its count."""
+
+    matrix: ConfusionMatrix
+
+    @property
+    def solution(self) -> str:
+        return self.working
+
+    def mark(self, answer: Mapping[str, str | float]) -> Mark:
+        given = answer.items() if isinstance(answer, Mapping) else ()
+        typed = {str(cell).upper(): read(str(text)) for cell, text in given}
+        if not all(typed.get(cell) for cell in CELLS):
+            return Mark("unread", "Put a count in each of the four cells.")
+        right, story = self.matrix.cells(), wording(self.matrix)
+
+        def holds(cell: str, amount: float) -> bool:
+            # Expected counts are shown to two decimals, so that is all that can be asked.
+            return any(abs(one.value - amount) < 0.0101 for one in typed[cell])
+
+        wrong = [cell for cell in CELLS if not holds(cell, right[cell])]
+        if not wrong:
+            return Mark("right")
+        if all(holds(cell, right[SWAPPED_ERRORS[cell]]) for cell in CELLS):
+            return Mark("wrong", "You swapped FP and FN. Check which axis is the actual class.")
+        if all(holds(cell, right[SWAPPED_CLASSES[cell]]) for cell in CELLS):
+            return Mark("wrong", "You swapped the two classes. Read the labels, not the corners.")
+        totals = {
+            f"the {story.positives}": right["TP"] + right["FN"],
+            f"the {story.negatives}": right["FP"] + right["TN"],
+            f"the {story.cases} {story.flagged}": right["TP"] + right["FP"],
+        }
+        advice = f"Look again at the {members(wrong[0], story)}."
+        if counted := [name for name, total in totals.items() if holds(wrong[0], total)]:
+            advice += f" Your number counts all {counted[0]}, and they fill two cells."
+        elif not np.isclose(sum(typed[cell][0].value for cell in CELLS), self.matrix.total):
+            advice += f" The four must add up to {numbers.count(self.matrix.total)}."
+        return Mark("wrong", f"{len(CELLS) - len(wrong)} of the 4 cells are right. {advice}")
+
+
+def fill_in(matrix: ConfusionMatrix, layout: Layout = "sklearn") -> FillIn:
+    cells, story = matrix.cells("Filling in the cells"), wording(matrix)
+    tp, fn, fp, tn = (numbers.count(cells[cell]) for cell in CELLS)
+    total, actual, flagged = (
+        numbers.count(amount)
+        for amount in (matrix.total, cells["TP"] + cells["FN"], cells["TP"] + cells["FP"])
+    )
+    return FillIn(
+        prompt=(
+            f"Of {total} {story.cases}, {actual} were {story.positives}. In all, {flagged} were "
+            f"{story.flagged}, and {tp} of those really were {story.positives}. Fill in the matrix."
+        ),
+        hint=f"Place the {tp} first. Each total that you were given is the sum of two cells.",
+        working=(
+            f"{positive_class(matrix.classes)}. TP = {tp}. FN = {actual} − {tp} = {fn}. "
+            f"FP = {flagged} − {tp} = {fp}. TN = {total} − {tp} − {fn} − {fp} = {tn}."
+        ),
+        matrix=matrix,
+        layout=layout,
+    )

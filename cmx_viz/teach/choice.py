@@ -1,0 +1,70 @@
+"""A question with options, each of which has its own explanation."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from cmx_viz.core.messages import listing
+from cmx_viz.teach.question import Mark, Question
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Choice(Question):
+    """A question with options. Show it with ``quiz``.
+
+    Parameters
+    ----------
+    prompt
+        The question.
+    options
+        Each option, in the order shown, with why it is right or wrong.
+    answer
+        The right option, or its letter.
+    hint
+        Shown after the second wrong answer, or on request.
+    matrix, layout
+        A matrix to show beside the question, without its margins.
+
+    Examples
+    --------
+    >>> question = cmx.Choice(
+    ...     prompt="A real email lands in the spam folder. What is that?",
+    ...     options={"A miss": "A miss is spam let in.", "A false alarm": "It was flagged."},
+    ...     answer="A false alarm",
+    ... )
+    >>> question.mark("A")
+    Mark(verdict='wrong', message='A miss is spam let in.')
+    """
+
+    options: Mapping[str, str]
+    answer: str
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.options, Mapping):
+            raise TypeError("options= maps each option to its explanation: {'Yes': 'Because…'}.")
+        if not 2 <= len(self.options) <= len(ascii_uppercase):
+            raise ValueError(f"A choice takes 2 to 26 options, not {len(self.options)}.")
+        if unexplained := [option for option, why in self.options.items() if not why]:
+            raise ValueError(f"Say why each option is right or wrong: {listing(unexplained)}.")
+        if self._find(self.answer) is None:
+            raise ValueError(f"answer={self.answer!r} is not one of {listing(self.options)}.")
+
+    @property
+    def lettered(self) -> dict[str, str]:
+        return dict(zip(ascii_uppercase, self.options, strict=False))
+
+    @property
+    def solution(self) -> str:
+        right = self._find(self.answer)
+        letter, option = next(pair for pair in self.lettered.items() if pair[1] == right)
+        return f"{letter}: {str(option).rstrip('.')}. {self.options[option]} {self.working}".strip()
+
+    def mark(self, answer: str) -> Mark:
+        if (option := self._find(answer)) is None:
+            return Mark("unread", f"Choose one of {', '.join(self.lettered)}.")
+        return Mark("right" if option == self._find(self.answer) else "wrong", self.options[option])
+
+    def _find(self, answer: str) -> str | None:
+        if answer in self.options:
+            return answer
+        return self.lettered.get(str(answer).strip().upper())

@@ -1,0 +1,77 @@
+"""A calculation from any matrix and any metric."""
+
+import math
+
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.metric import Metric
+from cmx_viz.core.types import Average, Label, Layout
+from cmx_viz.teach.calculation import Calculation
+from cmx_viz.teach.diagnosis import Mistake, many_class_mistakes, two_class_mistakes
+from cmx_viz.words import numbers, working
+from cmx_viz.words.explanation import AVERAGING, Explanation, explain
+from cmx_viz.words.reasons import form
+from cmx_viz.words.wording import in_sentence, joined, quoted, wording
+
+
+def metric_question(
+    matrix: ConfusionMatrix,
+    metric: Metric,
+    *,
+    label: Label = None,
+    average: Average = "binary",
+    layout: Layout = "sklearn",
+) -> Calculation:
+    if label is not None and average != "binary":
+        raise TypeError("Ask about one class with label=, or about all with average=, not both.")
+    subject = matrix if label is None else matrix.one_vs_rest(label)
+    if len(subject) > 2 and metric.whole is None and average == "binary":
+        raise ValueError(
+            f"With {len(matrix):,} classes, each has its own {metric.name}. Ask about one with "
+            f"label={matrix.labels[0]!r}, or about all with average='macro'."
+        )
+    found = explain(subject, metric, average=average)
+    if average == "binary" and subject.pos_label is not None:
+        mistakes = two_class_mistakes(metric, subject.cells(), wording(subject), layout)
+    else:
+        mistakes = many_class_mistakes(subject, metric, average)
+    asked = f"{average} average of " * (average != "binary") + in_sentence(metric.heading)
+    if label is not None:
+        asked += f" for the class {quoted(matrix.classes.names[matrix.classes.index(label)])}"
+    return Calculation(
+        prompt=_prompt(asked, metric),
+        answer=found.value,
+        mistakes=_by_value(mistakes, found.value),
+        unit=metric.unit,
+        hint=_hint(subject, metric, found, average),
+        working=f"{found.working}. {found.sentence}",
+        matrix=matrix,
+        layout=layout,
+        explanation=found,
+    )
+
+
+def _prompt(asked: str, metric: Metric) -> str:
+    settings = [
+        f"the {parameter.sign} is {numbers.intermediate(metric.arguments[parameter.name])}"
+        for parameter in metric.parameters
+        if parameter.sign not in metric.title
+    ]
+    article = "" if "'s " in asked and asked[0].isupper() else "the "
+    return f"What is {article}{asked}{', if ' + joined(settings) if settings else ''}?"
+
+
+def _hint(matrix: ConfusionMatrix, metric: Metric, found: Explanation, average: Average) -> str:
+    formula = form(matrix, metric)[0] if average == "binary" else metric.formula
+    line = f"{metric.heading} = {working.as_line(working.in_symbols(formula))}."
+    return " ".join(filter(None, [found.question, line, found.key, AVERAGING.get(average)]))
+
+
+def _by_value(mistakes: list[Mistake], answer: float) -> dict[float, str]:
+    """Where mistakes give the same number, the likeliest speaks for them."""
+    found: dict[float, str] = {}
+    if math.isnan(answer):
+        found[0] = "Zero would be a share of something. What do you divide by here?"
+    for value, why in mistakes:
+        if math.isfinite(value) and not any(math.isclose(value, seen) for seen in (answer, *found)):
+            found[float(value)] = why
+    return found

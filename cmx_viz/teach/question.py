@@ -1,0 +1,46 @@
+"""What every kind of question has, and the mark that an answer gets."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.types import Layout
+from cmx_viz.words.explanation import Explanation
+
+
+@dataclass(frozen=True)
+class Mark:
+    """The verdict on an answer, and why. "close" and "unread" are not held against a learner."""
+
+    verdict: Literal["right", "wrong", "close", "unread"]
+    message: str = ""
+
+    @property
+    def correct(self) -> bool:
+        return self.verdict == "right"
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Question:
+    prompt: str
+    hint: str = ""
+    working: str = ""
+    matrix: ConfusionMatrix | None = None
+    layout: Layout = "sklearn"
+    explanation: Explanation | None = None
+    """The typeset working, where the question is about a metric."""
+
+    def mark(self, answer: Any) -> Mark:
+        """Mark one answer. The question keeps no record of it."""
+        raise NotImplementedError
+
+    @property
+    def solution(self) -> str:
+        """The right answer and how to reach it, as plain text."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.prompt}>"
