@@ -14,16 +14,16 @@ from cmx_viz.teach.choice import Choice
 from cmx_viz.teach.question import Mark, Question
 from cmx_viz.teach.typed import read
 from cmx_viz.words import numbers
-from cmx_viz.words.wording import ERROR_TYPES, OUTCOME_NAMES, positive_class, upper_first, wording
+from cmx_viz.words.wording import ERROR_TYPES, OUTCOME_NAMES, upper_first, wording
 
 SWAPPED_ERRORS = {"TP": "TP", "FN": "FP", "FP": "FN", "TN": "TN"}
 SWAPPED_CLASSES = {"TP": "TN", "FN": "FP", "FP": "FN", "TN": "TP"}
 
 
 def members(cell: str, story: Story) -> str:
-    """Who is in a cell: "rainy days forecast as dry"."""
+    """Who is in a cell: "rainy days that were forecast as dry"."""
     actual = story.positives if cell in ("TP", "FN") else story.negatives
-    return f"{actual} {story.flagged if cell[1] == 'P' else story.cleared}"
+    return f"{actual} that were {story.flagged if cell[1] == 'P' else story.cleared}"
 
 
 def name_cell(matrix: ConfusionMatrix, cell: str, layout: Layout = "sklearn") -> Choice:
@@ -108,8 +108,10 @@ def fill_in(matrix: ConfusionMatrix, layout: Layout = "sklearn") -> FillIn:
         ),
         hint=f"Place the {tp} first. Each total that you were given is the sum of two cells.",
         working=(
-            f"{positive_class(matrix.classes)}. TP = {tp}. FN = {actual} − {tp} = {fn}. "
-            f"FP = {flagged} − {tp} = {fp}. TN = {total} − {tp} − {fn} − {fp} = {tn}."
+            f"TP = {tp}, the {members('TP', story)}\n"
+            f"FN = {actual} − {tp} = {fn}, the rest of the {story.positives}\n"
+            f"FP = {flagged} − {tp} = {fp}, the rest of those {story.flagged}\n"
+            f"TN = {total} − {tp} − {fn} − {fp} = {tn}, all that are left"
         ),
         matrix=matrix,
         layout=layout,

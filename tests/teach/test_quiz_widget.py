@@ -60,7 +60,7 @@ def test_help_can_be_asked_for():
 def test_the_answer_can_be_shown_after_a_wrong_option():
     check = cmx.quiz(RAIN, "name_cell")
     press(check, "C")
-    assert "False positives are the dry days forecast as rain" in on_screen(check)
+    assert "False positives are the dry days that were forecast as rain" in on_screen(check)
     press(check, "Hint")
     press(check, "Show the answer")
     assert "B: False negatives" in on_screen(check)

@@ -1,0 +1,116 @@
+"""The ``cmx-viz`` command."""
+
+import argparse
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from cmx_viz.teach.lessons import lesson_files
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        if options.command == "lessons":
+            return _lessons(options.folder, options.launch)
+        return _worksheets(options.folder, range(options.seed, options.seed + options.variants))
+    except OSError as error:
+        print(f"cmx-viz: {error}", file=sys.stderr)
+        return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="cmx-viz", description="Teach the confusion matrix.")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, purpose: str, folder: str) -> argparse.ArgumentParser:
+        made = commands.add_parser(
+            name, help=purpose, description=f"{purpose.capitalize()}. No file is overwritten."
+        )
+        made.add_argument(
+            "folder",
+            nargs="?",
+            type=Path,
+            default=folder,
+            metavar="FOLDER",
+            help="where to write (default: %(default)s)",
+        )
+        return made
+
+    lessons = command("lessons", "copy the course to a folder and open it", "cmx-viz-lessons")
+    lessons.add_argument(
+        "--no-launch", dest="launch", action="store_false", help="do not start JupyterLab"
+    )
+    sheets = command("worksheet", "write printable problem sheets and their keys", "worksheets")
+    sheets.add_argument(
+        "--variants", type=_from_one, default=3, metavar="N", help="how many sheets (default: 3)"
+    )
+    sheets.add_argument(
+        "--seed",
+        type=_from_one,
+        default=1,
+        metavar="N",
+        help="the first sheet's number; the same number gives the same problems (default: 1)",
+    )
+    return parser
+
+
+def _from_one(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"takes a whole number from 1 up, not {text!r}")
+    return int(text)
+
+
+def _lessons(folder: Path, launch: bool) -> int:
+    lessons = lesson_files()
+    for lesson in lessons:
+        _write_new(folder / lesson.name, lesson.read_bytes())
+    if not launch:
+        return 0
+    if find_spec("jupyterlab") is None:
+        print(
+            "The lessons are copied, but this Python has no JupyterLab. Install it with\n"
+            f'  "{sys.executable}" -m pip install jupyterlab scikit-learn\n'
+            "and run this command again.",
+            file=sys.stderr,
+        )
+        return 1
+    return _hand_over(
+        [
+            *(sys.executable, "-m", "jupyterlab", "--ip=127.0.0.1", "--allow-root"),
+            f"--ServerApp.root_dir={folder.resolve()}",
+            f"--LabApp.default_url=/lab/tree/{lessons[0].name}",
+        ]
+    )
+
+
+def _hand_over(command: list[str]) -> int:
+    """Become the command, so that Ctrl-C and its prompt reach JupyterLab alone."""
+    sys.stdout.flush()
+    if os.name == "posix":
+        os.execv(command[0], command)
+    return subprocess.call(command)
+
+
+def _worksheets(folder: Path, seeds: range) -> int:
+    from cmx_viz.teach.worksheet import worksheet
+
+    for seed in seeds:
+        for name, page in zip(("sheet", "key"), worksheet(seed), strict=True):
+            _write_new(folder / f"{name}-{seed}.html", page.encode())
+    print("Open a page in a browser and print it.")
+    return 0
+
+
+def _write_new(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("xb") as file:
+            file.write(content)
+    except FileExistsError:
+        print(f"Kept   {path} (already there)")
+    else:
+        print(f"Wrote  {path}")
