@@ -3,6 +3,7 @@
 import base64
 import io
 
+import numpy as np
 from markupsafe import Markup, escape
 
 from cmx_viz.core.types import Array
@@ -57,7 +58,11 @@ def _marks(scene: Scene) -> str:
 
 
 def _element(mark: Mark) -> str:
-    role = f' data-role="{mark.role}"' if isinstance(mark, Label | Line | Dot) and mark.role else ""
+    role = (
+        f' data-role="{escape(mark.role)}"'
+        if isinstance(mark, Label | Line | Dot) and mark.role
+        else ""
+    )
     match mark:
         case Label():
             return _text(mark, role)
@@ -75,7 +80,9 @@ def _element(mark: Mark) -> str:
             )
             return f'<path d="{path}" fill="{fill}"/>'
         case Line(points, colour, width, dashed):
-            path = " ".join(dict.fromkeys(f"{x:.1f},{y:.1f}" for x, y in points))
+            path = " ".join(
+                dict.fromkeys(f"{x:.1f},{y:.1f}" for x, y in np.asarray(points).tolist())
+            )
             stroke = f'stroke="{colour}" stroke-width="{width}" stroke-linejoin="round"'
             return f'<polyline points="{path}" fill="none" {stroke}{_DASHES * dashed}{role}/>'
         case Dot(x, y, radius, fill, edge):

@@ -16,7 +16,6 @@ from cmx_viz.plots.canvas import context_scale, new_axes, room, size_of
 from cmx_viz.plots.fonts import literal
 from cmx_viz.views import lettering, theme
 
-UNIT_LIMITS = (-0.015, 1.015)
 _CORNERS: dict[Any, tuple[int, int]] = {
     "lower right": (1, 0),
     "lower left": (0, 0),
@@ -28,7 +27,9 @@ _UNDER_THE_AXIS = 42
 
 
 class Chart:
-    def __init__(self, ax: Axes | None, width: float, height: float, left: float = 54) -> None:
+    def __init__(
+        self, ax: Axes | None, width: float = 270, height: float = 270, left: float = 54
+    ) -> None:
         self.scale, self._is_own = context_scale(), ax is None
         room(ax)
         margins = [margin * self.scale for margin in (left, _UNDER_THE_AXIS + 2, 16, 40)]
@@ -189,6 +190,6 @@ def series_style(at: int) -> dict[str, Any]:
     }
 
 
-def unit_axis(axis: Any, as_percent: bool = False) -> None:
-    ticks = np.linspace(0, 1, 6 if not as_percent else 5)
+def unit_axis(axis: Any, count: int = 5, as_percent: bool = False) -> None:
+    ticks = np.linspace(0, 1, count)
     axis.set_ticks(ticks, [f"{tick:.0%}" if as_percent else f"{tick:.1f}" for tick in ticks])

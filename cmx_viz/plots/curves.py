@@ -9,14 +9,13 @@ from matplotlib.axes import Axes
 
 from cmx_viz.core.coerce import as_folds, as_sweeps
 from cmx_viz.core.intervals import z_score
-from cmx_viz.core.metric import find_metric
 from cmx_viz.core.ranking import Ranking
 from cmx_viz.core.scoring import SweepOptions
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.core.types import Column
-from cmx_viz.plots.chart import UNIT_LIMITS, Chart, series_style, unit_axis
+from cmx_viz.plots.chart import Chart, series_style, unit_axis
 from cmx_viz.views import theme
-from cmx_viz.views.curves import PR, ROC, Curve
+from cmx_viz.views.curves import PR, ROC, UNIT_LIMITS, Curve
 from cmx_viz.words import numbers, uncertainty
 from cmx_viz.words.sweeps import cautions
 from cmx_viz.words.wording import positive_class, remarks
@@ -72,10 +71,10 @@ def plot_pr(source: Any, y_score: Column = None, **options: Unpack[CurveOptions]
     return _plot(PR, source, y_score, **options)
 
 
-def frame_curve(ax: Axes) -> None:
+def frame_curve(ax: Axes, ticks: int = 6) -> None:
     ax.set(xlim=UNIT_LIMITS, ylim=UNIT_LIMITS)
-    unit_axis(ax.xaxis)
-    unit_axis(ax.yaxis)
+    unit_axis(ax.xaxis, ticks)
+    unit_axis(ax.yaxis, ticks)
 
 
 def _plot(
@@ -113,7 +112,7 @@ def _plot(
     marked = {} if threshold is None else {name: one.at(threshold) for name, one in curves.items()}
     spans = {name: one.interval(curve.area, level=level) for name, one in curves.items() if band}
 
-    chart = Chart(ax, 270, 270)
+    chart = Chart(ax)
     frame_curve(chart.ax)
     notes = [
         f"{name}: {text}" if name else text
@@ -130,7 +129,7 @@ def _plot(
         named = list(rankings)
     for at, name in enumerate(named):
         style, ranking = series_style(at), rankings[name]
-        label = f"{curve.area_name} {numbers.value(getattr(ranking, curve.area), 'index')}"
+        label = curve.area_label(ranking)
         if band and not math.isnan(spans[name].low):
             label += f" ({uncertainty.span(spans[name])})"
             chart.band(curve.band(ranking, z_score(level)), style["color"])
@@ -149,10 +148,9 @@ def _plot(
     positives = {positive_class(one.classes) for one in sweeps.values()}
     about = positives.pop() if len(positives) == 1 else "Each model has its own positive class"
     if is_classes:
-        about = f"Each class against the rest: macro {curve.area_name} {numbers.value(getattr(first, curve.area), 'index')}"
+        about = f"Each class against the rest: macro {curve.area_label(first)}"
     notes += dict.fromkeys(text for one in sweeps.values() for text in remarks(one))
-    titles = [find_metric(name).title for name in (curve.x, curve.y)]
-    return chart.finish(title or curve.title, titles[0], titles[1], [f"{about}.", *notes])
+    return chart.finish(title or curve.title, *curve.axis_titles, [f"{about}.", *notes])
 
 
 def _draw_chance(chart: Chart, curve: Curve, rankings: list[Ranking], pooled: bool) -> None:

@@ -10,7 +10,8 @@ from cmx_viz.core.coerce import as_matrix
 from cmx_viz.core.counting import MatrixOptions
 from cmx_viz.core.metric import find_metric
 from cmx_viz.core.types import Column
-from cmx_viz.plots.chart import UNIT_LIMITS, Chart, series_style, unit_axis
+from cmx_viz.plots.chart import Chart, series_style, unit_axis
+from cmx_viz.views.curves import UNIT_LIMITS
 from cmx_viz.words import numbers
 from cmx_viz.words.wording import positive_class, remarks
 

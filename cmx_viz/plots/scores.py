@@ -57,7 +57,7 @@ def frame_scores(ax: Axes, histogram: Histogram, height: float, scale: float = 1
     """The still part: the score axis, and each class's name beside its bars."""
     classes = histogram.sweep.classes
     names = marked_names(classes)[:: 1 if classes.positive else -1]
-    names = lettering.distinct(names, height / 2 - 6, 9, 2)
+    names = lettering.distinct(names, height / 2 - 3, 9, 2)
     ax.set(xlim=histogram.x_limits, ylim=Y_LIMITS, facecolor=theme.PAPER)
     look: dict[str, Any] = {
         "rotation": 90,

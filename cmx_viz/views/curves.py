@@ -9,7 +9,13 @@ from cmx_viz.core.formula import Values
 from cmx_viz.core.intervals import wilson
 from cmx_viz.core.metric import find_metric
 from cmx_viz.core.ranking import Ranking
+from cmx_viz.core.sweep import Sweep
 from cmx_viz.core.types import Array
+from cmx_viz.words import numbers
+
+
+# A little past 0 and 1, so that a curve along the edge is not cut in half.
+UNIT_LIMITS = (-0.015, 1.015)
 
 
 class Curve(NamedTuple):
@@ -20,6 +26,13 @@ class Curve(NamedTuple):
     y: str
     area: Area
     area_name: str
+
+    @property
+    def axis_titles(self) -> tuple[str, str]:
+        return find_metric(self.x).title, find_metric(self.y).title
+
+    def area_label(self, source: Ranking | Sweep) -> str:
+        return f"{self.area_name} {numbers.value(getattr(source, self.area), 'index')}"
 
     def point(self, cells: Values) -> tuple[Array, Array]:
         return find_metric(self.x).of_cells(cells), find_metric(self.y).of_cells(cells)

@@ -29,8 +29,10 @@ def explanation_scene(found: Explanation) -> Scene:
     matrix = matrix_scene(view, (520, 480), NO_MARGINS).scene
     words = words_scene(found, _TEXT_WIDTH)
     scene = Scene(matrix.width + words.width + 22, max(matrix.height, words.height) + 4)
-    scene.place(matrix, 0, 0, matrix.width, scene.height)
-    scene.place(words, matrix.width + 18, 0, words.width, scene.height)
+    scene.place(matrix, 0, (scene.height - matrix.height) / 2, matrix.width, scene.height)
+    scene.place(
+        words, matrix.width + 18, (scene.height - words.height) / 2, words.width, scene.height
+    )
     add_small_print(scene, remarks(found.matrix))
     return scene
 

@@ -18,6 +18,8 @@ class Detail(NamedTuple):
     words: bool = True
     shares: bool = True
     margins: bool = True
+    tray: tuple[float, float] = (0, 0)
+    """Room to leave at the bottom of each cell, for the caller to fill."""
 
 
 FULL = Detail()
@@ -67,10 +69,12 @@ def grid_scene(view: MatrixView, detail: Detail = FULL, widest: str = "") -> Dra
             for margin in view.margins[1]
             for text in _margin_lines(margin, look, size <= 2, widest)
         }
-    width = max(look.width, *(lettering.width(*text) + 3 * look.gap + 1 for text in texts))
+    width = max(
+        look.width, detail.tray[0], *(lettering.width(*text) + 3 * look.gap + 1 for text in texts)
+    )
     tagged = 12 * (detail.tags and view.matrix.pos_label is not None)
     tallest = max((_stack_height(stack) for stack in stacks.values()), default=0)
-    height = max(look.height, tallest + tagged + 4 * look.gap)
+    height = max(look.height, tallest + tagged + 4 * look.gap) + detail.tray[1]
 
     names = _names(view, look, width)
     thickest = max(lettering.height(name, names.size) for name in names.rows) + 3
@@ -93,7 +97,12 @@ def grid_scene(view: MatrixView, detail: Detail = FULL, widest: str = "") -> Dra
             scene.add(_outlined(box, cell))
             if tagged:
                 scene.add(Label(box.x + 6, box.y + 9.5, cell.tag, 8.5, cell.ink, True, "left"))
-            _add_stack(scene, stacks.get((row, column), []), x, y + tagged / 2 - bool(tagged))
+            _add_stack(
+                scene,
+                stacks.get((row, column), []),
+                x,
+                y + (tagged - detail.tray[1]) / 2 - bool(tagged),
+            )
     if detail.margins:
         _add_margins(scene, view, grid, look, widest)
     if detail != BARE or size > 12:

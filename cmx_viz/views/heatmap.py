@@ -9,13 +9,13 @@ from cmx_viz.views import lettering, theme
 from cmx_viz.views.axes import Names, add_scales, add_small_print, grid_frame
 from cmx_viz.views.grid import Drawn
 from cmx_viz.views.matrix import MatrixView
-from cmx_viz.views.scene import Dot, Frame, Label, Picture, Scene
+from cmx_viz.views.scene import Bars, Dot, Frame, Label, Picture, Scene
 from cmx_viz.words.pages import confusion_rows
 
 LIST_WIDTH = 190
 _NAME_SIZE = 8
 _NAME_PITCH = 10.2
-_SMALLEST_SQUARE = 2.9
+_SMALLEST_SQUARE = 3.4
 _BADGE = 6.5
 
 
@@ -35,6 +35,12 @@ def heatmap_scene(view: MatrixView, side: float, named: int) -> Drawn:
 
     block = math.ceil(size / max(1, side // _SMALLEST_SQUARE))
     scene.add(Picture(*grid[:4], _pixels(view, math.ceil(size / block))))
+    if every > 1:
+        ticks = [
+            [(grid.x(at) - 0.4, grid.top - 3, 0.8, 3), (grid.left - 3, grid.y(at) - 0.4, 3, 0.8)]
+            for at in places
+        ]
+        scene.add(Bars(np.reshape(ticks, (-1, 4)), theme.RULE))
     if named:
         _name_the_worst(scene, view, grid, named)
     add_scales(scene, view.scales, grid.left)
@@ -50,7 +56,7 @@ def heatmap_scene(view: MatrixView, side: float, named: int) -> Drawn:
 
 def _every_nth(size: int, side: float) -> int:
     needed = _NAME_PITCH * size / side
-    steps = (step * 10**power for power in range(5) for step in (1, 2, 3, 4, 5))
+    steps = (step * 10**power for power in range(5) for step in (1, 2, 3, 5))
     return int(next(step for step in steps if step >= needed * (2 if needed > 5 else 1)))
 
 

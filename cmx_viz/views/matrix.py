@@ -128,12 +128,12 @@ class MatrixView:
 
     def _cell(self, actual: int, predicted: int, share: float, colour: list[float]) -> Cell:
         name = outcome(self.matrix, actual, predicted)
-        if self.lit and name not in self.lit:
-            colour = [0.8 + 0.2 * channel for channel in colour]
         # The pooled cell holds errors too, so it must not look like right answers.
         fill = (
             "#d9dcdf" if actual == predicted == self.matrix.classes.pooled else theme.as_hex(colour)
         )
+        if self.lit and name not in self.lit:
+            fill = theme.pale(fill)
         amount = numbers.count(self.matrix.table.item(actual, predicted))
         part = (
             numbers.DASH

@@ -9,7 +9,7 @@ from cmx_viz.core.tally import CELLS
 from cmx_viz.views import lettering, theme
 from cmx_viz.views.scene import Bars, Box, Label, Line, People, Scene
 from cmx_viz.words import numbers
-from cmx_viz.words.wording import outcome_words, wording
+from cmx_viz.words.wording import outcome_label, wording
 
 WIDTH = 340
 _MOST_ICONS = 10_000
@@ -31,7 +31,11 @@ def people_scene(crowd: ConfusionMatrix) -> Scene:
         # A rare outcome is a speck in a large crowd, so the front of the queue is shown again.
         y = (
             lettering.paragraph(
-                scene, f"The first {_MAGNIFIED}, magnified:", (4, y - 2, WIDTH), 8, theme.SOFT_INK
+                scene,
+                f"The first {_MAGNIFIED}, magnified, and then all of them:",
+                (4, y - 2, WIDTH),
+                8,
+                theme.SOFT_INK,
             )
             - 2
         )
@@ -41,7 +45,7 @@ def people_scene(crowd: ConfusionMatrix) -> Scene:
     _add_crowd(scene, cells, total, {100: 20, 1000: 50}.get(total, across), y, bottom - y)
     for at, name in enumerate(CELLS):
         left, top = 4 + at % 2 * WIDTH / 2, bottom + 5 + at // 2 * 17
-        text = f"{name} {numbers.count(cells[name])} {outcome_words(story, name)}"
+        text = outcome_label(story, name, cells[name])
         text = lettering.clipped(text, 1.3 * (WIDTH / 2 - 22), 9.5)
         size = lettering.fitted(text, WIDTH / 2 - 22, 9.5)
         scene.add(
@@ -66,7 +70,8 @@ def _add_crowd(
             if shown <= _MOST_ICONS:
                 scene.add(People(x, y, width, height, pitch, colour, flagged))
             else:
-                scene.add(Bars(np.array([[x, y, width * pitch, height * pitch]]), colour))
+                area = np.array([[x, y, width * pitch, height * pitch]])
+                scene.add(Bars(area, colour if flagged else theme.pale(colour)))
         start = end
     return top + rows * pitch
 

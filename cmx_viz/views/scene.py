@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+import numpy as np
+
 from cmx_viz.core.types import Array
 from cmx_viz.views.theme import INK, PAPER
 
@@ -118,14 +120,13 @@ class Scene:
     def scale_into(self, width: float, height: float) -> float:
         return min(width / self.width, height / self.height)
 
-    def place(
-        self, inner: Scene, x: float, y: float, width: float, height: float, most: float = 1
-    ) -> None:
-        """Centre another scene in a rectangle, shrinking it if it must."""
-        scale = min(inner.scale_into(width, height), most)
-        left, top = x + (width - inner.width * scale) / 2, y + (height - inner.height * scale) / 2
-        self.add(Inset(inner, left, top, scale))
-        self.description = f"{self.description} {inner.description}.".strip().replace("..", ".")
+    def place(self, inner: Scene, x: float, y: float, width: float, height: float) -> Inset:
+        """Put another scene at the top of a rectangle, centred, and shrunk if it must be."""
+        scale = min(inner.scale_into(width, height), 1)
+        inset = Inset(inner, x + (width - inner.width * scale) / 2, y, scale)
+        self.add(inset)
+        self.description = f"{self.description} {inner.description.rstrip('.')}.".strip()
+        return inset
 
 
 class Frame(NamedTuple):
@@ -145,3 +146,7 @@ class Frame(NamedTuple):
     def y(self, value: Any) -> Any:
         low, high = self.y_limits
         return self.top + self.height * ((high - value) / (high - low))
+
+    def points(self, values: Array) -> Array:
+        """Rows of x and y in data, as places in the scene."""
+        return np.column_stack([self.x(values[:, 0]), self.y(values[:, 1])])

@@ -10,8 +10,7 @@ from cmx_viz.core.sweep import Sweep
 from cmx_viz.core.types import Array
 from cmx_viz.views import lettering, theme
 from cmx_viz.views.scene import Bars, Frame, Label, Line, Mark
-from cmx_viz.words import numbers
-from cmx_viz.words.wording import outcome_words, upper_first, wording
+from cmx_viz.words.wording import outcome_label, upper_first, wording
 
 _BINS = 40
 _MOST_RATINGS = 12
@@ -102,6 +101,8 @@ class Histogram:
         """A bar that the threshold cuts is split by its cases, so every area is exact."""
         ranking, story = self.sweep.ranking, wording(self.sweep)
         cells = ranking.cells_at(threshold)
+        is_model = self.sweep.basis == "expected"
+        shown = {name: round(n) if is_model and n >= 10 else n for name, n in cells.items()}
         lefts, widths = frame.x(self.edges[:-1]) + 0.35, np.diff(frame.x(self.edges)) - 0.7
         marks: list[Mark] = []
         for up, through, flagged, cleared in zip(
@@ -119,13 +120,7 @@ class Histogram:
             for at, (name, (starts, spans)) in enumerate(zip(names, parts, strict=True)):
                 bars = np.column_stack([starts, tops, spans, heights])[(amounts > 0) & (spans > 0)]
                 marks.append(Bars(bars, theme.OUTCOME_COLOURS[name]))
-                marks += _key(
-                    frame,
-                    name,
-                    f"{numbers.count(cells[name])} {outcome_words(story, name)}",
-                    at,
-                    up,
-                )
+                marks += _key(frame, name, outcome_label(story, name, shown[name]), at, up)
         x = frame.x(np.clip(threshold, *self.x_limits))
         return [
             *marks,
@@ -133,12 +128,11 @@ class Histogram:
         ]
 
 
-def _key(frame: Frame, name: str, words: str, on_right: int, up: int) -> list[Mark]:
+def _key(frame: Frame, name: str, text: str, on_right: int, up: int) -> list[Mark]:
     """An outcome's label, in the corner on its own side of the threshold."""
     room, y = frame.width / 2 - 18, frame.y(1.22 * up)
-    text = f"{name} {words}"
     if lettering.fitted(text, room, 9.5) < 7.5:
-        text = f"{name} {words.split()[0]}"
+        text = text.partition(" · ")[0]
     swatch = frame.left + (frame.width - 10 if on_right else 3)
     size = lettering.fitted(text, room, 9.5)
     return [

@@ -17,7 +17,7 @@ SERIES = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
     *("#56b4e9", "#7a4fa3", "#8c613c", "#6b7a1f", "#44474c"),
 )
-DASHES = ("-", "--", "-.", (0, (1, 1)), (0, (5, 1, 1, 1, 1, 1)))
+DASHES = ("-", (0, (6, 1.2)), (0, (2.5, 1)), (0, (6, 1, 1.5, 1)))
 
 
 def rgb(colour: str) -> Array:
@@ -26,6 +26,10 @@ def rgb(colour: str) -> Array:
 
 def as_hex(colour: Any) -> str:
     return "#" + bytes(round(255 * channel) for channel in colour[:3]).hex()
+
+
+def pale(colour: str) -> str:
+    return as_hex(0.78 + 0.22 * rgb(colour))
 
 
 class Ramp:
@@ -39,8 +43,9 @@ class Ramp:
         return np.stack([np.interp(shares, places, channel) for channel in self._stops.T], axis=-1)
 
 
-RIGHT = Ramp(["#e9f2fa", "#8fc3e6", "#0a69ab"])
-WRONG = Ramp(["#fdeede", "#f4a55e", "#c44d00"])
+# Both stop where black text is still easy to read, so the ink never changes within a picture.
+RIGHT = Ramp(["#e9f2fa", "#9ccbec", "#3d98d6"])
+WRONG = Ramp(["#fdf0e2", "#f8b679", "#ec7418"])
 
 
 def ink_on(fill: str) -> str:

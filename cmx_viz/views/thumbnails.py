@@ -1,8 +1,5 @@
 """Two small curves for a sweep's notebook display, drawn without matplotlib."""
 
-import numpy as np
-
-from cmx_viz.core.metric import find_metric
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.views import theme
 from cmx_viz.views.curves import PR, ROC
@@ -15,11 +12,9 @@ def curve_thumbnails(sweep: Sweep) -> Scene:
     scene = Scene(2 * _SIDE + 70, _SIDE + 32, "The ROC curve and the precision-recall curve")
     for at, curve in enumerate((ROC, PR)):
         frame = Frame(24 + at * (_SIDE + 34), 10, _SIDE, _SIDE)
-        chance, points = (
-            np.column_stack([frame.x(xy[:, 0]), frame.y(xy[:, 1])])
-            for xy in (curve.chance(sweep.ranking), curve.points(sweep.ranking, resolution=60))
-        )
-        x_title, y_title = (find_metric(name).title for name in (curve.x, curve.y))
+        chance = frame.points(curve.chance(sweep.ranking))
+        points = frame.points(curve.points(sweep.ranking, resolution=60))
+        x_title, y_title = curve.axis_titles
         scene.add(
             Box(*frame[:4], theme.EMPTY),
             Line(chance, theme.RULE, dashed=True),

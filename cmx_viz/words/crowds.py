@@ -6,7 +6,7 @@ from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.metric import find_metric
 from cmx_viz.words import numbers
 from cmx_viz.words.explanation import answer
-from cmx_viz.words.wording import wording
+from cmx_viz.words.wording import among, wording
 
 
 def predictive_values(matrix: ConfusionMatrix, crowd: ConfusionMatrix) -> list[str]:
@@ -26,6 +26,6 @@ def predictive_values(matrix: ConfusionMatrix, crowd: ConfusionMatrix) -> list[s
         rounded = (
             "" if size and numbers.percent(cells[right] / size) == shown else " before rounding"
         )
-        counts = f"of {numbers.count(size)} {result}, {numbers.count(cells[right])} are {group}"
+        counts = f"of {numbers.count(size)} {result}, {among(cells[right], group)}"
         sentences.append(f"{name} {shown}{rounded}: {counts}.")
     return sentences

@@ -17,6 +17,11 @@ def count(amount: float) -> str:
     return _significant(amount, 2) if abs(amount) < 0.1 else _trimmed(_fixed(amount, 2))
 
 
+def room_for(total: float) -> str:
+    """Text as wide as any amount up to this total."""
+    return count(total) if isinstance(total, int) else f"{count(round(total))}.00"
+
+
 def percent(share: float, decimals: int = 1) -> str:
     """Never "0%" for a share above zero, nor "100%" for one short of all."""
     return _special(share) or _short_of_ends(100 * share, 100, decimals, 2 * bool(decimals)) + "%"
@@ -95,7 +100,7 @@ def _short_of_ends(number: float, top: int, decimals: int, extra: int) -> str:
     if gap < 1e-15:
         return _fixed(number, decimals)
     for places in range(decimals, decimals + extra + 1):
-        if gap * top >= 0.5000001 * 10.0**-places:
+        if gap * top >= 0.9999999 * 10.0**-places:
             return _fixed(number, places)
     step = 10.0**-places
     is_small = size < top / 2

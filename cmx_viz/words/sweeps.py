@@ -5,10 +5,22 @@ import math
 import numpy as np
 
 from cmx_viz.core.area_intervals import AREA_TITLES, Area
+from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.metric import find_metric
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.words import numbers, uncertainty
+from cmx_viz.words.explanation import answer
 from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table
-from cmx_viz.words.wording import joined, positive_class, quoted, remarks, upper_first, wording
+from cmx_viz.words.wording import (
+    among,
+    joined,
+    positive_class,
+    quoted,
+    remarks,
+    upper_first,
+    with_verb,
+    wording,
+)
 
 _AREAS: tuple[Area, ...] = ("roc_auc", "average_precision")
 
@@ -21,6 +33,18 @@ def rule(sweep: Sweep, threshold: float) -> str:
 
 def flagging(sweep: Sweep, threshold: float) -> str:
     return f"{upper_first(wording(sweep).flagged)} when {rule(sweep, threshold)}"
+
+
+def consequences(matrix: ConfusionMatrix) -> list[str]:
+    """What a threshold comes to: who is caught, and who is flagged for nothing."""
+    story, cells = wording(matrix), matrix.cells()
+    positives, flagged = (cells["TP"] + cells[other] for other in ("FN", "FP"))
+    caught = f"Of {numbers.count(positives)} {story.positives}, {with_verb(cells['TP'])} {story.flagged} and {numbers.count(cells['FN'])} {story.cleared}."
+    alarms = f"Of {numbers.count(flagged)} {story.flagged}, {among(cells['FP'], story.negatives)}."
+    return [
+        caught if positives else answer(matrix, find_metric("recall")),
+        alarms if flagged else answer(matrix, find_metric("precision")),
+    ]
 
 
 def cautions(sweep: Sweep) -> list[str]:

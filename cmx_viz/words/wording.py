@@ -8,6 +8,7 @@ from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.story import Story
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.core.tally import FN, FP, TN, TP
+from cmx_viz.words import numbers
 
 OUTCOME_NAMES = {symbol.name: symbol.meaning.removesuffix("s") for symbol in (TP, FN, FP, TN)}
 ERROR_TYPES = {"FP": "Type I", "FN": "Type II"}
@@ -47,6 +48,10 @@ def outcome_words(story: Story, cell: str) -> str:
     return str(getattr(story, cell.lower()))
 
 
+def outcome_label(story: Story, cell: str, count: float) -> str:
+    return f"{cell} {numbers.count(count)} · {outcome_words(story, cell)}"
+
+
 def marked_names(classes: Classes) -> list[str]:
     """The names, with the positive class marked as every display marks it."""
     return [f"{n} (+)" if at == classes.positive else n for at, n in enumerate(classes.names)]
@@ -63,6 +68,15 @@ def remarks(value: ConfusionMatrix | Sweep) -> list[str]:
     weighted = ["Amounts are weights, not numbers of cases."] if value.basis == "weighted" else []
     source = [value.story.source] if value.story and value.story.source else []
     return [*map(str, value.notes), *weighted, *source]
+
+
+def with_verb(count: float) -> str:
+    return f"{numbers.count(count)} {'was' if count == 1 else 'were'}"
+
+
+def among(count: float, group: str) -> str:
+    """ "8 were rainy days". A story has only the plural, so one is "among" them."""
+    return f"{with_verb(count)} {'among the ' * (count == 1)}{group}"
 
 
 def quoted(name: str) -> str:

@@ -1,0 +1,132 @@
+"""Stock ipywidgets controls, each tied to a setting of an explorer."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import ipywidgets
+
+from cmx_viz.words import numbers
+
+_PREVALENCES = (
+    *(1 / n for n in (10_000, 5000, 2000, 1000, 500, 200)),
+    *(percent / 100 for percent in (1, 2, 3, 5, 7, 10, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90)),
+)
+_LABEL = {"description_width": "initial"}
+
+
+@dataclass
+class Control:
+    """A widget whose value is the setting."""
+
+    setting: str
+    widget: ipywidgets.Widget
+
+    def read(self, state: Mapping[str, Any]) -> dict[str, Any]:
+        """The changes that the widget's new value asks for."""
+        return {self.setting: self.widget.value}
+
+    def show(self, state: Mapping[str, Any]) -> None:
+        self.widget.value = state[self.setting]
+
+
+class Slider(Control):
+    """The setting may lie between the slider's steps or past its ends, and stays exact."""
+
+    def read(self, state: Mapping[str, Any]) -> dict[str, Any]:
+        value = _without_noise(self.widget.value, self.widget.step)
+        return {} if value == self._nearest(state[self.setting]) else {self.setting: value}
+
+    def show(self, state: Mapping[str, Any]) -> None:
+        if _without_noise(self.widget.value, self.widget.step) != state[self.setting]:
+            self.widget.value = self._nearest(state[self.setting])
+
+    def _nearest(self, value: float) -> float:
+        step = self.widget.step
+        return _without_noise(
+            round(min(max(value, self.widget.min), self.widget.max) / step) * step, step
+        )
+
+
+class Count(Control):
+    def show(self, state: Mapping[str, Any]) -> None:
+        self.widget.max = max(self.widget.max, state[self.setting])
+        super().show(state)
+
+
+class Prevalence(Control):
+    """Round values down to 1 in 10,000, and any other that was set from Python."""
+
+    def show(self, state: Mapping[str, Any]) -> None:
+        if state[self.setting] not in dict(self.widget.options).values():
+            self.widget.options = _prevalence_options(state[self.setting])
+        super().show(state)
+
+
+def slider(
+    setting: str, label: str, span: tuple[float, float], step: float, readout: str = ""
+) -> Slider:
+    look = {"readout": bool(readout), "readout_format": readout or ".2f", **_wide(label)}
+    return Slider(
+        setting, ipywidgets.FloatSlider(span[0], min=span[0], max=span[1], step=step, **look)
+    )
+
+
+def count(setting: str, label: str, most: int) -> Count:
+    look = _wide(label) | {
+        "layout": _flexible("330px", "46%"),
+        "style": {"description_width": "150px"},
+    }
+    return Count(setting, ipywidgets.IntSlider(max=most, readout_format="d", **look))
+
+
+def prevalence(setting: str) -> Prevalence:
+    return Prevalence(
+        setting, ipywidgets.SelectionSlider(options=_prevalence_options(0.5), **_wide("Prevalence"))
+    )
+
+
+def amount(setting: str, label: str) -> Control:
+    look = {"description": label, "style": _LABEL, "layout": {"width": "150px"}}
+    return Control(setting, ipywidgets.BoundedFloatText(min=0, max=1e300, step=1, **look))
+
+
+def choice(
+    setting: str, label: str, options: Sequence[tuple[str, Any]], width: int = 230
+) -> Control:
+    look = {"description": label, "style": _LABEL, "layout": {"width": f"{width}px"}}
+    return Control(setting, ipywidgets.Dropdown(options=options, **look))
+
+
+def button(label: str, action: Callable[[], object]) -> ipywidgets.Button:
+    widget = ipywidgets.Button(description=label, layout={"width": "auto"})
+    widget.on_click(lambda _: action())
+    return widget
+
+
+def row(*items: Control | ipywidgets.Widget) -> ipywidgets.HBox:
+    """Side by side, wrapping on a narrow screen."""
+    widgets = [item.widget if isinstance(item, Control) else item for item in items]
+    return ipywidgets.HBox(widgets, layout={"flex_flow": "row wrap", "align_items": "center"})
+
+
+def _flexible(least: str, basis: str) -> dict[str, str]:
+    return {"flex": f"1 1 {basis}", "width": "auto", "min_width": least}
+
+
+def _wide(label: str) -> dict[str, Any]:
+    return {"description": label, "style": _LABEL, "layout": _flexible("260px", "260px")}
+
+
+def _without_noise(value: float, step: float) -> float:
+    """0.3, not the 0.30000000000000004 that steps add up to."""
+    return float(round(value, 6 - math.floor(math.log10(step))))
+
+
+def _prevalence_options(wanted: float) -> list[tuple[str, float]]:
+    def name(share: float) -> str:
+        return f"1 in {round(1 / share):,}" if 0 < share < 0.01 else numbers.spoken(share, "share")
+
+    options = {name(share): share for share in (*_PREVALENCES, wanted)}
+    return sorted(options.items(), key=lambda option: option[1])
