@@ -46,8 +46,7 @@ def area_interval(
     elif area == "roc_auc":
         low, high = _score_interval(ranking, z)
     else:
-        low, high = wilson(estimate * ranking.positive.total, ranking.positive.total, z)
-        low, high = min(low, estimate), max(high, estimate)
+        low, high = _precision_interval(ranking, z)
     return Interval(estimate, float(low), float(high), level, method, AREA_TITLES[area], "index")
 
 
@@ -85,9 +84,7 @@ def _score_interval(ranking: Ranking, z: float) -> tuple[float, float]:
 
     scale = 1.0
     if min(m, n) > 1 and 0 < estimate < 1:
-        ratio = _own_variance(ranking) / model_variance(estimate)
-        evidence = min(m, n) * 4 * estimate * (1 - estimate)
-        scale = max(ratio, (evidence * ratio + _MODEL_WEIGHT) / (evidence + _MODEL_WEIGHT))
+        scale = _rescaling(_own_variance(ranking) / model_variance(estimate), min(m, n), estimate)
 
     def limit(outside: float) -> float:
         inside = estimate
@@ -100,6 +97,32 @@ def _score_interval(ranking: Ranking, z: float) -> tuple[float, float]:
         return inside
 
     return limit(0), limit(1)
+
+
+def _precision_interval(ranking: Ranking, z: float) -> tuple[float, float]:
+    """Wilson's interval over the positives, rescaled towards the delta method's variance."""
+    cases, estimate = ranking.positive.total, ranking.average_precision
+    if estimate < 1:
+        ratio = _precision_variance(ranking) / (estimate * (1 - estimate) / cases)
+        cases /= _rescaling(ratio, cases, estimate)
+    low, high = wilson(estimate * cases, cases, z)
+    return min(low, estimate), max(high, estimate)
+
+
+def _precision_variance(ranking: Ranking) -> float:
+    """The sum over the cases of the squared change in average precision that each one makes."""
+    tp, fp = ranking.steps.tp.astype(float), ranking.steps.fp.astype(float)
+    new_tp, new_fp = np.diff(tp, prepend=0), np.diff(fp, prepend=0)
+    # A case also moves the precision at every lower step.
+    lift, drag = ((new_tp * side / (tp + fp) ** 2)[::-1].cumsum()[::-1] for side in (fp, tp))
+    lift += tp / (tp + fp) - ranking.average_precision
+    return float((new_tp @ lift**2 + new_fp @ drag**2) / tp[-1] ** 2)
+
+
+def _rescaling(ratio: float, cases: float, estimate: float) -> float:
+    """The sample's variance widens a model's at once, but narrows it only on good evidence."""
+    evidence = cases * 4 * estimate * (1 - estimate)
+    return max(ratio, (evidence * ratio + _MODEL_WEIGHT) / (evidence + _MODEL_WEIGHT))
 
 
 def _bootstrap(ranking: Ranking, area: Area, n_resamples: int, seed: int) -> Array:

@@ -11,10 +11,11 @@ import numpy as np
 
 from cmx_viz.core import averages
 from cmx_viz.core.display import Displayable
-from cmx_viz.core.formula import Values, as_proportion, is_operation
+from cmx_viz.core.formula import Values, as_proportion
 from cmx_viz.core.messages import check_choice, check_number
 from cmx_viz.core.metric import Metric
-from cmx_viz.core.posterior import cell_draws, tally_draws
+from cmx_viz.core.posterior import tally_draws
+from cmx_viz.core.tally import LARGEST, TOTAL, Tally
 from cmx_viz.core.types import Average, Basis
 
 if TYPE_CHECKING:
@@ -82,8 +83,11 @@ def matrix_interval(
     by_cells = average == "binary" and matrix.classes.positive is not None
     formula = metric.formula if by_cells else metric.whole
     proportion = as_proportion(formula) if formula is not None else None
+    is_largest_share = metric.whole == LARGEST / TOTAL
     allowed: tuple[Method, ...] = ("bayes",)
-    if proportion:
+    if is_largest_share:
+        allowed = ("wilson", "exact")
+    elif proportion:
         allowed = ("wilson", "exact", "bayes")
     elif by_cells and metric.unit == "ratio":
         allowed = ("log", "bayes")
@@ -93,26 +97,39 @@ def matrix_interval(
     if math.isnan(estimate):
         low = high = math.nan
     elif method == "bayes":
-        low, high = _posterior_interval(matrix, metric, average, estimate, level, seed)
+        low, high = _posterior_interval(matrix, metric, average, level, seed)
     elif method == "log":
         low, high = _log_interval(metric, matrix.cells(), z)
+    elif is_largest_share:
+        low, high = _largest_share(matrix, level, method)
     else:
         assert proportion is not None
         values = matrix.cells() if by_cells else matrix.tally.whole()
         part, whole = (side.evaluate(values) for side in proportion)
-        low, high = wilson(part, whole, z) if method == "wilson" else _exact(part, whole, level)
+        low, high = _share(part, whole, level, method)
     title = metric.heading if average == "binary" else f"{metric.heading}, {average} average"
     low, high = float(min(low, estimate)), float(max(high, estimate))
     return Interval(estimate, low, high, level, method, title, metric.unit)
 
 
-def _exact(part: int, whole: int, level: float) -> tuple[float, float]:
+def _share(part: int, whole: int, level: float, method: Method) -> tuple[float, float]:
+    if method == "wilson":
+        return wilson(part, whole, z_score(level))
+
     from scipy.special import betaincinv
 
     def lower(count: int) -> float:
         return float(betaincinv(count, whole - count + 1, (1 - level) / 2)) if count else 0.0
 
     return lower(part), 1 - lower(whole - part)
+
+
+def _largest_share(matrix: ConfusionMatrix, level: float, method: Method) -> tuple[float, float]:
+    """Any class might have come out largest by luck, so they split the risk of the lower end."""
+    largest, total = int(matrix.tally.actual.max()), int(matrix.total)
+    classes = max(len(matrix), 2)
+    low, _ = _share(largest, total, 1 - (1 - level) * 2 / classes, method)
+    return max(low, 1 / classes), _share(largest, total, level, method)[1]
 
 
 def _log_interval(metric: Metric, cells: Values, z: float) -> tuple[float, float]:
@@ -134,22 +151,21 @@ def _log_variance(metric: Metric, cells: Values) -> float:
 
 
 def _posterior_interval(
-    matrix: ConfusionMatrix,
-    metric: Metric,
-    average: Average,
-    estimate: float,
-    level: float,
-    seed: int,
+    matrix: ConfusionMatrix, metric: Metric, average: Average, level: float, seed: int
 ) -> tuple[float, float]:
-    if average != "binary":
-        draws = averages.averaged(metric, tally_draws(matrix, seed), average)
-    elif matrix.classes.positive is None:
-        draws = metric.of_whole(tally_draws(matrix, seed))
-    else:
-        draws = metric.of_cells(cell_draws(matrix.cells(), seed))
-    tails = [(1 - level) / 2, (1 + level) / 2]
-    low, high = np.quantile(draws, tails, method="inverted_cdf")
-    if any(is_operation(node, "max") for node in metric.walk()):
-        # Draws of a maximum all overshoot a tie between classes, so mirror the upper reach.
-        low = max(min(low, 2 * estimate - high), 1 / len(matrix))
+    def value(tally: Tally) -> Any:
+        if average != "binary":
+            return averages.averaged(metric, tally, average)
+        if matrix.classes.positive is None:
+            return metric.of_whole(tally)
+        return metric.of_cells({name: both[1] for name, both in tally.cells().items()})
+
+    tallies = tally_draws(matrix, seed)
+    draws = value(tallies)
+    if len(matrix) > 2 and metric.unit != "ratio":
+        # Over many small classes a slight bias adds up. It stands once between the truth and the
+        # estimate, and once more between the estimate and the draws.
+        centre = value(Tally(*(counts.mean(axis=1) for counts in tallies)))
+        draws = np.clip(draws - 2 * (np.median(draws) - centre), *metric.bounds)
+    low, high = np.quantile(draws, [(1 - level) / 2, (1 + level) / 2], method="inverted_cdf")
     return low, high

@@ -176,11 +176,12 @@ class Sweep(Displayable):
             index = pd.Index(self.labels, name="class")
             return pd.DataFrame(rows, index, ["cases", "roc_auc", "average_precision"])
         thresholds, tp, fp = self.ranking.every_threshold
-        columns = {name.lower(): counts for name, counts in self.ranking.cells(tp, fp).items()}
+        counts = self.ranking.cells(tp.copy(), fp.copy())
+        columns = {"threshold": thresholds.copy()} | {name.lower(): counts[name] for name in counts}
         cells = self._cells()
         for name in ("recall", "specificity", "fpr", "precision", "f1"):
             columns[name] = find_metric(name).of_cells(cells)
-        return pd.DataFrame({"threshold": thresholds, **columns})
+        return pd.DataFrame(columns, copy=False)
 
     def _cells(self) -> Values:
         _, tp, fp = self.ranking.every_threshold

@@ -58,6 +58,12 @@ def test_dates_and_decimals_are_labels_too(container, pair):
     assert (cm.labels, cm.tolist()) == (pair, TABLE)
 
 
+def test_numpy_text_whose_hashes_collide_stays_apart():
+    # The Thue-Morse word and its complement collide under any odd multiplier.
+    words = ["".join("ab"[(at.bit_count() + flip) % 2] for at in range(256)) for flip in (0, 1)]
+    assert cmx.confusion_matrix(np.array(words), words).tolist() == [[1, 0], [0, 1]]
+
+
 def test_columns_are_named_in_any_table(count, sheet):
     data = sheet({"y": ACTUAL, "p": PREDICTED, "n": [2] * 6})
     assert count("y", "p", data=data, counts="n").tolist() == [[4, 0], [2, 6]]

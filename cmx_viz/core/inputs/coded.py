@@ -130,7 +130,7 @@ def _factorize(array: Any, role: str) -> Coded:
     import pandas as pd
 
     try:
-        codes, values = pd.factorize(array)
+        codes, values = _factorize_fixed_width(array) or pd.factorize(array)
     except TypeError:
         raise TypeError(
             f"{role} holds lists or other collections. Give each case one class, as in ['a', 'b']."
@@ -139,6 +139,21 @@ def _factorize(array: Any, role: str) -> Coded:
         refuse_scores([tidy(value) for value in values[:3]], role)
         refuse_many(len(values), f"{role} has")
     return _with_gaps(role, codes, pd.Series(values).tolist())
+
+
+def _factorize_fixed_width(array: Any) -> tuple[Array, Array] | None:
+    """NumPy text by a hash of its characters, since pandas would make an object of every row."""
+    import pandas as pd
+
+    if array.dtype.kind != "U" or not isinstance(array, np.ndarray) or not array.nbytes:
+        return None
+    letters = np.ascontiguousarray(array).view(np.uint32).reshape(len(array), -1)
+    multipliers = np.full(letters.shape[1], 2_654_435_761, np.uint32).cumprod(dtype=np.uint32)
+    codes, hashes = pd.factorize(np.einsum("ij,j", letters, multipliers))
+    examples = np.empty(len(hashes), np.intp)
+    examples[codes] = np.arange(len(codes))
+    no_collision = np.array_equal(letters[examples].take(codes, axis=0), letters)
+    return (codes, array[examples]) if no_collision else None
 
 
 def _with_gaps(role: str, codes: Array, values: list[Any], ordered: bool = False) -> Coded:

@@ -1,5 +1,6 @@
 """Every kind of container, converted in one place and without a copy where possible."""
 
+import struct
 import sys
 from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
@@ -75,11 +76,14 @@ def _convert(source: Any, role: str) -> Unwrapped:
 
 def _from_list(items: list[Any] | tuple[Any, ...], role: str) -> Array:
     first = items[0] if items else None
+    # Small integers and floats, the usual labels and scores, convert faster as bytes.
     if isinstance(first, int):
-        # Small integers, the usual labels, convert five times faster as bytes.
         with suppress(TypeError, ValueError):
             small = np.frombuffer(bytearray(items), np.uint8)
             return small.view(bool) if isinstance(first, bool) and small.max() <= 1 else small
+    if type(first) is float:
+        with suppress(struct.error):
+            return np.frombuffer(struct.Struct(f"{len(items)}d").pack(*items))
     if not isinstance(first, str):
         try:
             array = np.array(items)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import Any
 
 import numpy as np
 
@@ -104,8 +104,10 @@ def _parse_each(array: Array, role: str) -> Array:
     numbers = np.full(array.size, np.nan)
     cells = array.ravel().astype(object)
     for at in np.flatnonzero(~pd.isna(cells)).tolist():
+        cell: Any = tidy(cells[at])
         try:
-            numbers[at] = np.nan if (cell := tidy(cells[at])) is None else float(cast(str, cell))
+            if cell is not None:
+                numbers[at] = float(cell.replace("−", "-") if isinstance(cell, str) else cell)
         except (TypeError, ValueError):
             raise ValueError(
                 f"{role} must hold numbers, but position {at * len(array) // array.size} has "

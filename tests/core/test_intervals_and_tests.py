@@ -1,0 +1,249 @@
+"""Intervals and paired tests, against other libraries and slow direct definitions."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn.metrics import average_precision_score
+from statsmodels.stats.contingency_tables import Table2x2, mcnemar
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import proportion_confint
+
+import cmx_viz as cmx
+from cmx_viz.core.metric import metrics
+
+CELL = st.one_of(st.integers(0, 3), st.integers(0, 500))
+EVERY_METRIC = [m.given(**{p.name: p.example for p in m.parameters}) for m in metrics()]
+Z = stats.norm.ppf(0.975)
+
+
+def ends(interval):
+    return interval.low, interval.high
+
+
+@pytest.fixture(scope="module")
+def study():
+    """Simulated cases with two correlated scores, rounded so that some tie."""
+    generator = np.random.default_rng(3)
+    actual = generator.random(120) < 0.35
+    old = generator.normal(actual)
+    return actual, old.round(1), (old + generator.normal(actual * 0.8)).round(1)
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("wilson", "wilson"), ("exact", "beta")])
+@given(CELL, CELL, st.sampled_from([0.8, 0.95, 0.99]))
+def test_proportions(ours, theirs, tp, fp, level):
+    cm = cmx.from_counts(tp=tp, fn=1, fp=fp + (tp == 0), tn=7)
+    for metric, part, whole in (("ppv", tp, tp + cm.fp), ("accuracy", tp + 7, cm.total)):
+        expected = proportion_confint(part, whole, 1 - level, theirs)
+        found = cm.interval(metric, level=level, method=ours)
+        assert ends(found) == pytest.approx(expected, abs=1e-9)
+
+
+def test_accuracy_over_many_classes_is_a_proportion():
+    found = cmx.from_table([[5, 2, 1], [3, 6, 0], [0, 1, 9]]).interval("accuracy")
+    assert ends(found) == pytest.approx(proportion_confint(20, 27, method="wilson"))
+
+
+@given(*[st.integers(1, 500)] * 4)
+def test_ratios_by_the_log_method(tp, fn, fp, tn):
+    cm = cmx.from_counts(tp=tp, fn=fn, fp=fp, tn=tn)
+    table = Table2x2([[tp, fn], [fp, tn]])
+    assert ends(cm.interval("lr_plus")) == pytest.approx(table.riskratio_confint())
+    assert ends(cm.interval("diagnostic_odds_ratio")) == pytest.approx(table.oddsratio_confint())
+    turned = Table2x2([[fn, tp], [tn, fp]])
+    assert ends(cm.interval("lr_minus")) == pytest.approx(turned.riskratio_confint())
+
+
+def test_a_zero_cell_adds_a_half_and_leaves_one_end_open():
+    cm = cmx.from_counts(tp=8, fn=0, fp=0, tn=20)
+    low, _ = Table2x2([[8.5, 0.5], [0.5, 20.5]]).riskratio_confint()
+    _, high = Table2x2([[0.5, 8.5], [20.5, 0.5]]).riskratio_confint()
+    assert ends(cm.interval("lr_plus")) == pytest.approx((low, math.inf))
+    assert ends(cm.interval("lr_minus")) == pytest.approx((0, high))
+
+
+def test_the_posterior_of_a_proportion_is_jeffreys_interval():
+    found = cmx.from_counts(tp=30, fn=12, fp=5, tn=60).interval("recall", method="bayes")
+    assert ends(found) == pytest.approx(proportion_confint(30, 42, method="jeffreys"), abs=0.01)
+
+
+@given(CELL, CELL, CELL, CELL)
+def test_no_interval_is_empty_or_out_of_range(tp, fn, fp, tn):
+    cm = cmx.from_counts(tp=tp, fn=fn, fp=fp, tn=tn + (tp + fn + fp + tn == 0))
+    for metric in EVERY_METRIC:
+        found = cm.interval(metric)
+        if math.isnan(found.estimate):
+            assert np.isnan(ends(found)).all()
+        else:
+            assert metric.bounds[0] <= found.low <= found.estimate <= found.high <= metric.bounds[1]
+            assert found.low < found.high
+
+
+@given(st.lists(st.integers(0, 4), min_size=9, max_size=9).filter(any))
+def test_nor_with_three_classes(counts):
+    cm = cmx.from_table(np.reshape(counts, (3, 3)))
+    calls = [(m, "binary" if m.whole else "macro") for m in EVERY_METRIC]
+    for metric, average in [*calls, (EVERY_METRIC[2], "weighted"), (EVERY_METRIC[2], "micro")]:
+        found = cm.interval(metric, average=average)
+        if not math.isnan(found.estimate):
+            assert metric.bounds[0] <= found.low <= found.estimate <= found.high <= metric.bounds[1]
+            assert found.low < found.high, metric
+
+
+def test_a_large_sample_gives_the_bootstrap_interval_of_macro_f1():
+    table = np.array([[500, 40, 20], [70, 300, 30], [10, 60, 170]])
+    tables = (
+        np.random.default_rng(0).multinomial(1200, table.ravel() / 1200, 4000).reshape(-1, 3, 3)
+    )
+    draws = (2 * tables.diagonal(0, 1, 2) / (tables.sum(1) + tables.sum(2))).mean(axis=1)
+    found = cmx.from_table(table).interval("f1", average="macro")
+    assert ends(found) == pytest.approx(np.quantile(draws, [0.025, 0.975]), abs=0.004)
+
+
+def test_a_rerun_gives_the_same_figures():
+    cm = cmx.from_counts(tp=30, fn=12, fp=5, tn=60)
+    assert cm.interval("mcc") == cm.interval("mcc") != cm.interval("mcc", random_state=1)
+
+
+def test_only_counted_cases_are_a_sample():
+    weighted = {"sample_weight": [10, 10]}
+    for call in (
+        lambda: cmx.confusion_matrix([0, 1], [0, 1], **weighted).interval("recall"),
+        lambda: cmx.sweep([0, 1], [0.1, 0.9], **weighted).interval(),
+        lambda: cmx.sweep([0, 1], [0.1, 0.9], **weighted).at(0.5).interval("f1"),
+        lambda: cmx.compare([0, 1], {"a": [0, 1], "b": [1, 1]}, **weighted),
+        lambda: cmx.from_rates(sensitivity=0.9, specificity=0.9, prevalence=0.5).interval("ppv"),
+        lambda: cmx.from_counts(tp=9, fn=1, fp=1, tn=9).at_prevalence(0.5).interval("ppv"),
+    ):
+        with pytest.raises(ValueError, match="not a sample"):
+            call()
+
+
+def delong_by_pairs(actual, *scores):
+    """The areas and their covariance, from every pair of a positive and a negative case."""
+    wins = np.array([(np.sign(s[actual, None] - s[~actual]) + 1) / 2 for s in scores])
+    covariance = np.cov(wins.mean(2)) / actual.sum() + np.cov(wins.mean(1)) / (~actual).sum()
+    return wins.mean((1, 2)), covariance
+
+
+def test_delongs_interval(study):
+    actual, scores, _ = study
+    (auc,), variance = delong_by_pairs(actual, scores)
+    expected = auc - Z * variance**0.5, auc + Z * variance**0.5
+    for sw in (cmx.sweep(actual, scores), cmx.sweep(actual, -scores, low_is_positive=True)):
+        assert ends(sw.interval(method="delong")) == pytest.approx(expected)
+        assert ends(sw.interval()) == pytest.approx(expected, abs=0.03)
+
+
+@pytest.mark.parametrize("grouped", [False, True])
+def test_delongs_test(study, grouped):
+    counts = np.arange(120) % 3 if grouped else np.ones(120, int)
+    areas, covariance = delong_by_pairs(*(column.repeat(counts) for column in study))
+    gap, error = areas[1] - areas[0], math.sqrt([1, -1] @ covariance @ [1, -1])
+    actual, old, new = study
+    found = cmx.compare(actual, {"old": old, "new": new}, counts=counts if grouped else None)
+    (difference,) = found.differences
+    assert ends(difference) == pytest.approx((gap - Z * error, gap + Z * error))
+    assert difference.p_value == pytest.approx(2 * stats.norm.sf(abs(gap) / error))
+
+
+def test_identical_models_do_not_differ(study):
+    actual, scores, _ = study
+    (difference,) = cmx.compare(actual, {"a": scores, "b": scores * 2}).differences
+    assert (difference.estimate, difference.p_value) == (0, 1)
+    assert difference.low < 0 < difference.high
+
+
+@pytest.mark.parametrize("times", [1, 40])
+def test_the_bootstrap_of_auc_matches_resampling_rows(study, times):
+    actual, scores = study[0].repeat(times), study[1].round().repeat(times)
+    generator = np.random.default_rng(0)
+    positives, negatives = (
+        generator.choice(s, (1000, len(s))) for s in (scores[actual], scores[~actual])
+    )
+    values = np.unique(scores)
+    wins = (np.sign(values[:, None] - values) + 1) / 2
+    first, second = ((side[..., None] == values).mean(1) for side in (positives, negatives))
+    expected = np.quantile(((first @ wins) * second).sum(1), [0.025, 0.975])
+    found = cmx.sweep(actual, scores).interval(method="bootstrap")
+    assert ends(found) == pytest.approx(expected, abs=0.08 * np.ptp(expected))
+
+
+def test_the_bootstrap_of_average_precision_matches_resampling_rows(study):
+    actual, scores, _ = study
+    generator, sides = np.random.default_rng(0), (np.flatnonzero(actual), np.flatnonzero(~actual))
+    resamples = (np.concatenate([generator.choice(s, len(s)) for s in sides]) for _ in range(600))
+    draws = [average_precision_score(actual[rows], scores[rows]) for rows in resamples]
+    found = cmx.sweep(actual, scores).interval("average_precision", method="bootstrap")
+    assert ends(found) == pytest.approx(np.quantile(draws, [0.025, 0.975]), abs=0.025)
+
+
+@given(st.lists(st.tuples(st.booleans(), st.integers(0, 5)), max_size=20), st.integers(-9, 9))
+def test_no_default_interval_of_an_area_is_empty_or_out_of_range(rows, shift):
+    actual, scores = np.array([*rows, (True, 2), (False, 2)]).T
+    for area in ("roc_auc", "average_precision"):
+        found = cmx.sweep(actual, scores + shift * actual).interval(area)
+        assert 0 <= found.low <= found.estimate <= found.high <= 1
+        assert found.high - found.low > 0.01
+
+
+def paired_rights(both, only_first, only_second, neither):
+    models = {"first": [1, 1, 0, 0], "second": [1, 0, 1, 0]}
+    counts = [both, only_first, only_second, neither]
+    return cmx.compare([1] * 4, models, counts=counts).differences[0]
+
+
+@given(st.integers(1, 50), CELL, CELL, CELL)
+def test_mcnemars_exact_test(a, b, c, d):
+    found = paired_rights(a, b, c, d)
+    assert found.estimate == (c - b) / (a + b + c + d)
+    assert found.p_value == pytest.approx(mcnemar([[a, b], [c, d]], exact=True).pvalue)
+    assert -1 <= found.low <= found.estimate <= found.high <= 1
+    assert found.low < found.high
+
+
+@pytest.mark.parametrize(
+    ("cells", "published"),
+    [
+        ((36, 2, 12, 0), (0.0569, 0.3404)),
+        ((20, 2, 12, 16), (0.0562, 0.3292)),
+        ((35, 0, 14, 1), (0.1461, 0.4175)),
+        ((2, 1, 97, 0), (0.8721, 0.9854)),
+        ((54, 0, 0, 0), (-0.0664, 0.0664)),
+    ],
+)
+def test_newcombes_paired_interval(cells, published):
+    """Statistics in Medicine 1998, 17:2635, method 10."""
+    assert ends(paired_rights(*cells)) == pytest.approx(published, abs=6e-5)
+
+
+def test_three_models_are_tested_in_pairs_with_holms_correction(study):
+    actual, old, new = study
+    models = {"a": old > 0, "b": new > 1, "c": old > 1.2}
+    frame = cmx.compare(actual, models).differences_frame()
+    for metric, among in (("accuracy", ...), ("recall", actual), ("specificity", ~actual)):
+        tests = frame[frame.metric == metric]
+        for test in tests.itertuples():
+            first, second = ((models[name] == actual)[among] for name in (test.first, test.second))
+            table = [[0, (first & ~second).sum()], [(~first & second).sum(), 0]]
+            assert test.p_value == pytest.approx(mcnemar(table, exact=True).pvalue)
+        expected = multipletests(tests.p_value, method="holm")[1]
+        assert (len(tests), tests.p_adjusted.tolist()) == (3, pytest.approx(expected))
+
+
+@pytest.mark.parametrize(("gap", "option"), [(None, "missing"), ("unsure", "inconclusive")])
+def test_a_case_that_one_model_lacks_is_dropped_for_all(gap, option):
+    models = {"a": [gap, "yes", "no", "no"], "b": ["yes", gap, "yes", "no"]}
+    found = cmx.compare(["yes", "yes", "yes", "no"], models, **{option: "drop"})
+    assert [(cm.total, cm.notes[0].count) for cm in found.models.values()] == [(2, 2)] * 2
+    assert found.differences[0].estimate == 0.5
+
+
+def test_scores_are_not_compared_with_predictions(study):
+    actual, old, new = study
+    with pytest.raises(ValueError, match="unfair"):
+        cmx.compare(actual, {"old": old > 0, "new": new})
