@@ -163,6 +163,11 @@ def named_columns(models: Any) -> dict[str, Column]:
 
 def _read_output(source: Column, role: str) -> Coded | Numeric:
     """Numbers where they can be, since only the truth can tell codes from ratings."""
+    if isinstance(source, ConfusionMatrix | Sweep):
+        raise TypeError(
+            "The tests pair each case across the models, so compare takes their columns of "
+            "predictions or scores, not a finished matrix or sweep."
+        )
     array = unwrap(source, role)
     if array.ndim > 1:
         return read_numbers(source, role)

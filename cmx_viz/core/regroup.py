@@ -74,6 +74,9 @@ def union(first: Classes, second: Classes) -> tuple[Classes, Array, Array]:
     """The classes of a sum, read by the same rules as if all its rows had come at once."""
     if first == second:
         return first, np.arange(len(first)), np.arange(len(first))
+    is_zoomed = first.pooled is not None or second.pooled is not None
+    if is_zoomed and set(first.labels) != set(second.labels):
+        raise ValueError("A zoomed matrix pools other classes. Add the matrices first, then zoom.")
     parts = {"The first matrix": first, "the second": second}
     columns = [
         Seen(

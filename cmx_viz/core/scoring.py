@@ -90,7 +90,7 @@ def rank(
     notes = rows.notes + resolved.notes
     columns = {_positive(classes): scores.array} if not is_table else {}
     if is_table:
-        positions = columns_by_class(scores, classes)
+        positions = columns_by_class(scores, classes, truth)
         wanted = range(len(classes)) if len(classes) > 2 else [_positive(classes)]
         columns = {at: np.ascontiguousarray(scores.array[:, positions[at]]) for at in wanted}
         if len(classes) == 2:

@@ -58,6 +58,13 @@ def test_ratios_by_the_log_method(tp, fn, fp, tn):
     assert ends(cm.interval("lr_minus")) == pytest.approx(turned.riskratio_confint())
 
 
+def test_the_no_information_rate_folds_the_interval_of_prevalence():
+    low, high = proportion_confint(8, 20, method="wilson")
+    assert low < 0.5 < high
+    found = cmx.from_counts(tp=5, fn=3, fp=2, tn=10).interval("no_information_rate")
+    assert ends(found) == pytest.approx((0.5, 1 - low))
+
+
 def test_a_zero_cell_adds_a_half_and_leaves_one_end_open():
     cm = cmx.from_counts(tp=8, fn=0, fp=0, tn=20)
     low, _ = Table2x2([[8.5, 0.5], [0.5, 20.5]]).riskratio_confint()
@@ -149,6 +156,18 @@ def test_delongs_test(study, grouped):
     (difference,) = found.differences
     assert ends(difference) == pytest.approx((gap - Z * error, gap + Z * error))
     assert difference.p_value == pytest.approx(2 * stats.norm.sf(abs(gap) / error))
+
+
+def test_a_large_sample_gives_the_jackknife_interval_of_average_precision(study):
+    actual, scores, _ = study
+    counts, rows = np.full(120, 1000), np.arange(120)
+    without_one = [
+        average_precision_score(actual, scores, sample_weight=counts - (rows == row))
+        for row in rows
+    ]
+    error = math.sqrt(counts.sum() * np.var(without_one))
+    found = cmx.sweep(actual, scores, counts=counts).interval("average_precision")
+    assert found.high - found.low == pytest.approx(2 * Z * error, rel=0.01)
 
 
 def test_identical_models_do_not_differ(study):
@@ -247,3 +266,5 @@ def test_scores_are_not_compared_with_predictions(study):
     actual, old, new = study
     with pytest.raises(ValueError, match="unfair"):
         cmx.compare(actual, {"old": old > 0, "new": new})
+    with pytest.raises(TypeError, match="not a finished"):
+        cmx.compare(actual, {"old": cmx.sweep(actual, old), "new": cmx.sweep(actual, new)})

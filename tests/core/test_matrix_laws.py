@@ -144,6 +144,11 @@ def test_regrouping_keeps_every_case():
     assert list(PETS.top_confusions(2)) == [("dog", "cat", 3, 1 / 3), ("cat", "dog", 2, 1 / 4)]
 
 
+def test_different_zooms_do_not_add_up():
+    with pytest.raises(ValueError, match="then zoom"):
+        PETS.zoom(["cat"]) + PETS.zoom(["dog"])
+
+
 def test_classes_that_are_confused_end_up_side_by_side():
     cm = cmx.from_table([[9, 0, 3, 0], [0, 9, 0, 2], [3, 0, 9, 0], [0, 1, 0, 9]])
     ordered = cm.order_by_similarity()

@@ -80,6 +80,21 @@ def test_predict_proba_gives_the_positive_column(rank, notes, container):
         assert f"for “{positive}”" in notes(sw)
 
 
+@pytest.mark.parametrize(
+    ("actual", "columns"),
+    [(["ham", "ham", "Spam", "spam"], [0, 1]), (["ham", "ham", " spam", " spam"], [1, 0])],
+)
+def test_columns_are_in_the_order_that_the_model_sorted(rank, actual, columns):
+    assert rank(actual, PROBABILITIES[:, columns], pos_label="spam").roc_auc == 0.875
+
+
+@pytest.mark.parametrize("container", [pd.Series, pl.Series, pa.array])
+def test_a_vector_in_each_row_is_a_table(container):
+    assert cmx.sweep(Y, container(PROBABILITIES.tolist())).roc_auc == 0.875
+    with pytest.raises(TypeError, match="one class"):
+        cmx.confusion_matrix(Y, container(PROBABILITIES.tolist()))
+
+
 def test_two_columns_that_are_not_probabilities_may_be_two_models(rank):
     with pytest.raises(ValueError, match=r"two models.*cmx\.compare"):
         rank(Y, np.column_stack([SCORES, SCORES]))

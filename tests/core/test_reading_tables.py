@@ -40,6 +40,12 @@ def test_a_reordered_frame_keeps_its_meaning(turn):
         assert cmx.from_table(turn(frame)).tolist() == [[4, 1], [2, 3]]
 
 
+def test_a_side_without_labels_follows_the_other():
+    for side in ("index", "columns"):
+        frame = pd.DataFrame([[3, 2], [1, 4]], **{side: ["Yes", "No"]})
+        assert cmx.from_table(frame).cells() == {"TP": 3, "FN": 2, "FP": 1, "TN": 4}
+
+
 def test_a_crosstab_is_read_like_its_rows():
     actual, predicted = pd.Series(["Yes", "yes ", "No", "No"]), pd.Series([1, 0, 0, 0])
     table = pd.crosstab(actual, predicted, margins=True)

@@ -111,7 +111,8 @@ def _from_pandas(array: Any) -> Unwrapped:
 def _from_arrow(column: Any) -> Unwrapped:
     types = sys.modules["pyarrow"].types
     kinds = (types.is_integer, types.is_floating, types.is_boolean)
-    if not column.null_count and any(is_kind(column.type) for is_kind in kinds):
+    is_plain = not column.null_count and any(is_kind(column.type) for is_kind in kinds)
+    if is_plain or types.is_nested(column.type):
         return np.asarray(column)
 
     import pandas as pd

@@ -61,9 +61,8 @@ def read_crosstab(
 def has_row_labels(table: Any) -> bool:
     if not is_a(table, "pandas", "DataFrame"):
         return False
-    index = table.index
     # Rows 0, 1 beside columns 1, 0 are labels, though they look like a plain numbering.
-    return index.name is not None or not is_default(index) or _is_shuffle(table.columns, index)
+    return not _is_unnamed(table.index) or _is_shuffle(table.columns, table.index)
 
 
 def column_labels(table: Any, amounts: Array, labels: Iterable[Label] | None) -> list[Label] | None:
@@ -105,11 +104,20 @@ def doubts(table: Array) -> Notes:
 
 
 def _header(frame: Any) -> Any:
-    """A file's header is always text, even above the same codes that number its rows."""
-    with suppress(TypeError, ValueError):
-        if frame.index.dtype.kind in "if" and frame.columns.inferred_type == "string":
-            return frame.columns.astype(frame.index.dtype)
-    return frame.columns
+    rows, columns = frame.index, frame.columns
+    numbered = rows.dtype.kind in "iuf"
+    # Columns that were never named are not the classes 0 and 1: they follow the rows.
+    if not numbered and len(rows) == len(columns) and _is_unnamed(columns):
+        return rows.rename(None)
+    # A file's header is always text, even above the same codes that label its rows.
+    if numbered and columns.inferred_type == "string":
+        with suppress(ValueError):
+            return columns.astype(rows.dtype)
+    return columns
+
+
+def _is_unnamed(axis: Any) -> bool:
+    return axis.name is None and is_default(axis)
 
 
 def _is_shuffle(first: Iterable[Label], second: Iterable[Label]) -> bool:

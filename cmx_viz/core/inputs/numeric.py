@@ -44,6 +44,8 @@ def read_numbers(source: Column, role: str) -> Numeric:
     if not isinstance(column, np.ndarray) and column.dtype.kind == "f":
         column = column.to_numpy(column.dtype.numpy_dtype, na_value=np.nan)
     array = np.asarray(column)
+    if array.dtype == object and array.ndim == 1 and np.ndim(next(iter(array), 0)):
+        array = unwrap(array.tolist(), role)  # A vector in each row, as Spark gives.
     if array.dtype.kind == "b":
         array = array.view(np.uint8)
     elif array.dtype.kind not in "iuf":

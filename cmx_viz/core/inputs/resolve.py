@@ -220,8 +220,9 @@ def _mismatch(columns: Sequence[Seen], cause: str) -> ValueError:
         f"{seen.column.role} has {listing(spelling.sort_labels(seen.distinct))}" for seen in columns
     )
     return ValueError(
-        f"{found}. {cause}. Convert one to match the other, as with column.astype(int) or "
-        "column.map({old: new}). If they are all different classes, list them in labels=."
+        f"{found}. {cause}. Convert one to match the other, as with column.map({{old: new}}), or "
+        "pd.to_numeric(column, errors='coerce') for numbers left as text. If they are all "
+        "different classes, list them in labels=."
     )
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from cmx_viz.core.classes import Classes
 from cmx_viz.core.inputs.numeric import Numeric
 from cmx_viz.core.inputs.resolve import Seen
-from cmx_viz.core.inputs.spelling import sort_labels, tidy
+from cmx_viz.core.inputs.spelling import folded, sort_labels, tidy
 from cmx_viz.core.messages import listing
 from cmx_viz.core.types import Label
 
@@ -21,7 +21,7 @@ def classes_named_by(scores: Numeric, truth: Seen) -> list[Label] | None:
     return None
 
 
-def columns_by_class(scores: Numeric, classes: Classes) -> list[int]:
+def columns_by_class(scores: Numeric, classes: Classes, truth: Seen) -> list[int]:
     if scores.array.ndim > 2 or scores.array.shape[1] != len(classes):
         raise ValueError(
             f"{scores.role} has the shape {scores.array.shape}, but there are {len(classes):,} "
@@ -41,8 +41,9 @@ def columns_by_class(scores: Numeric, classes: Classes) -> list[int]:
                 f"y_true has only one class, so it is unclear which column of {scores.role} is "
                 "whose. List both classes: labels=model.classes_."
             )
-        column_of = {label: at for at, label in enumerate(sort_labels(classes.labels))}
-        return [column_of[label] for label in classes.labels]
+        keys = _as_the_model_saw(classes, truth)
+        column_of = {key: at for at, key in enumerate(sort_labels(keys))}
+        return [column_of[key] for key in keys]
     found = [classes.find(name) for name in names]
     if set(found) != set(range(len(classes))):
         raise ValueError(
@@ -51,6 +52,19 @@ def columns_by_class(scores: Numeric, classes: Classes) -> list[int]:
             ".rename(columns=...), or pass .to_numpy() if they are in sorted class order."
         )
     return [found.index(at) for at in range(len(classes))]
+
+
+def _as_the_model_saw(classes: Classes, truth: Seen) -> list[Label]:
+    """A model sorts its classes as they were typed. Mixed spellings were tidied before it ran."""
+    typed = [truth.column.values[at] for at in truth.used]
+    if not all(isinstance(label, str) for label in (*typed, *classes.labels)):
+        return list(classes.labels)
+    spelling_of = {classes.match(tidy(value)): value for value in typed}
+    if len(spelling_of) == len(typed) == len(classes):
+        return [spelling_of[at] for at in range(len(classes))]
+    plain = [folded(label) for label in classes.labels]
+    is_mixed = len(spelling_of) < len(typed) and len(set(plain)) == len(plain)
+    return plain if is_mixed else list(classes.labels)
 
 
 def _names(scores: Numeric) -> list[Label] | None:
