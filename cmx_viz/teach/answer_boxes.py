@@ -9,9 +9,10 @@ from cmx_viz.html.markup import render
 from cmx_viz.teach.calculation import Calculation
 from cmx_viz.teach.cells import FillIn
 from cmx_viz.teach.choice import Choice
+from cmx_viz.teach.question import Mark
 from cmx_viz.words.arrangement import Arrangement, outcome
 
-Submit = Callable[[Any], object]
+Submit = Callable[[Any], Mark]
 
 
 def button(text: str, action: Callable[[], object], **options: Any) -> w.Button:
@@ -26,7 +27,7 @@ def number_box(question: Calculation, submit: Submit) -> list[w.Widget]:
         placeholder=question.example,
         continuous_update=False,  # So that Enter sends it, and typing does not.
         style={"description_width": "initial"},
-        layout={"width": "19em"},
+        layout={"width": "17em"},
     )
     box.observe(lambda change: change.new.strip() and submit(change.new), "value")
     return [box, button("Check", lambda: submit(box.value), button_style="primary")]
@@ -36,8 +37,13 @@ def option_rows(question: Choice, submit: Submit) -> w.Widget:
     """A button and a line of text for each option. Radio buttons cannot wrap long lines."""
 
     def row(letter: str, option: str) -> w.HBox:
-        layout = {"width": "3em", "flex": "none"}
-        pick = button(letter, lambda: submit(option), tooltip=str(option), layout=layout)
+        def choose() -> None:
+            is_right = submit(option).correct
+            pick.description = f"{letter} {'✓' if is_right else '✗'}"
+            pick.button_style = "primary" if is_right else "warning"
+
+        layout = {"width": "4em", "flex": "none"}
+        pick = button(letter, choose, tooltip=str(option), layout=layout)
         return w.HBox([pick, _text(option)], layout={"align_items": "center"})
 
     return w.VBox([row(letter, option) for letter, option in question.lettered.items()])

@@ -57,7 +57,7 @@ class Calculation(Question):
     @property
     def example(self) -> str:
         """The forms that an answer may take."""
-        return "a decimal, % or fraction" if self._is_part_of_one else "a number"
+        return "decimal, % or fraction" if self._is_part_of_one else "number"
 
     @property
     def solution(self) -> str:
@@ -71,7 +71,7 @@ class Calculation(Question):
         text = np.format_float_positional(answer) if isinstance(answer, float) else str(answer)
         readings = read(text, may_be_percent=self._is_part_of_one)
         if not readings:
-            return Mark("unread", f"Type {self.example}, or “undefined”. Work out any sum first.")
+            return Mark("unread", f"Type a {self.example}, or “undefined”. Work out any sum first.")
         diagnosis = self._diagnosis(readings)
         if fitting := next((one for one in readings if one.stands_for(self.answer)), None):
             # One digit cannot tell the answer from a mistake that rounds the same way.

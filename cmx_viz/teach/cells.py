@@ -18,6 +18,14 @@ from cmx_viz.words.wording import ERROR_TYPES, OUTCOME_NAMES, upper_first, wordi
 
 SWAPPED_ERRORS = {"TP": "TP", "FN": "FP", "FP": "FN", "TN": "TN"}
 SWAPPED_CLASSES = {"TP": "TN", "FN": "FP", "FP": "FN", "TN": "TP"}
+GROUPS = {
+    frozenset({"TP", "FN"}): ("actual", "the {positives}"),
+    frozenset({"FP", "TN"}): ("actual", "the {negatives}"),
+    frozenset({"TP", "FP"}): ("predicted", "the {cases} {flagged}"),
+    frozenset({"FN", "TN"}): ("predicted", "the {cases} {cleared}"),
+    frozenset(CELLS): ("", "all the {cases}"),
+}
+"""The rows and columns: the axis of each, and who is in it."""
 
 
 def members(cell: str, story: Story) -> str:
@@ -78,20 +86,20 @@ class FillIn(Question):
         if not wrong:
             return Mark("right")
         if all(holds(cell, right[SWAPPED_ERRORS[cell]]) for cell in CELLS):
-            return Mark("wrong", "You swapped FP and FN. Check which axis is the actual class.")
+            return Mark("wrong", "You swapped the two errors, FP and FN. Read the axes again.")
         if all(holds(cell, right[SWAPPED_CLASSES[cell]]) for cell in CELLS):
             return Mark("wrong", "You swapped the two classes. Read the labels, not the corners.")
         totals = {
-            f"the {story.positives}": right["TP"] + right["FN"],
-            f"the {story.negatives}": right["FP"] + right["TN"],
-            f"the {story.cases} {story.flagged}": right["TP"] + right["FP"],
+            group.format(**vars(story)): sum(right[cell] for cell in pair)
+            for pair, (axis, group) in GROUPS.items()
+            if axis and wrong[0] in pair
         }
         advice = f"Look again at the {members(wrong[0], story)}."
         if counted := [name for name, total in totals.items() if holds(wrong[0], total)]:
             advice += f" Your number counts all {counted[0]}, and they fill two cells."
         elif not np.isclose(sum(typed[cell][0].value for cell in CELLS), self.matrix.total):
             advice += f" The four must add up to {numbers.count(self.matrix.total)}."
-        return Mark("wrong", f"{len(CELLS) - len(wrong)} of the 4 cells are right. {advice}")
+        return Mark("wrong", f"You have {len(CELLS) - len(wrong)} of the 4 cells. {advice}")
 
 
 def fill_in(matrix: ConfusionMatrix, layout: Layout = "sklearn") -> FillIn:
@@ -106,7 +114,7 @@ def fill_in(matrix: ConfusionMatrix, layout: Layout = "sklearn") -> FillIn:
             f"Of {total} {story.cases}, {actual} were {story.positives}. In all, {flagged} were "
             f"{story.flagged}, and {tp} of those really were {story.positives}. Fill in the matrix."
         ),
-        hint=f"Place the {tp} first. Each total that you were given is the sum of two cells.",
+        hint=f"Start with the {members('TP', story)}. Each row or column adds up to its total.",
         working=(
             f"TP = {tp}, the {members('TP', story)}\n"
             f"FN = {actual} − {tp} = {fn}, the rest of the {story.positives}\n"

@@ -13,19 +13,12 @@ from cmx_viz.core.metric import Metric, metrics
 from cmx_viz.core.story import Story
 from cmx_viz.core.tally import CELLS
 from cmx_viz.core.types import Average, Layout
-from cmx_viz.teach.cells import SWAPPED_CLASSES, SWAPPED_ERRORS
+from cmx_viz.teach.cells import GROUPS, SWAPPED_CLASSES, SWAPPED_ERRORS
 from cmx_viz.words.explanation import AVERAGING
 from cmx_viz.words.wording import in_sentence, upper_first
 
 # Two formulas that agree on these unrelated counts are the same formula.
 _PROBE = dict(zip(CELLS, np.array([[53.0, 7], [17, 31], [29, 11], [101, 3]]), strict=True))
-_GROUPS = {
-    frozenset({"TP", "FN"}): ("actual", "the {positives}"),
-    frozenset({"FP", "TN"}): ("actual", "the {negatives}"),
-    frozenset({"TP", "FP"}): ("predicted", "the {cases} {flagged}"),
-    frozenset({"FN", "TN"}): ("predicted", "the {cases} {cleared}"),
-    frozenset(CELLS): ("", "all the {cases}"),
-}
 
 
 class Mistake(NamedTuple):
@@ -81,7 +74,7 @@ def _rivals(metric: Metric) -> list[Metric]:
 
 def _slips(metric: Metric, cells: Values) -> Iterator[Mistake]:
     def swapped(places: dict[str, str]) -> Any:
-        return metric.of_cells({cell: cells[places[cell]] for cell in CELLS})
+        return metric.evaluate({cell: cells[places[cell]] for cell in CELLS})
 
     name, values = in_sentence(metric.heading), {**cells, **metric.arguments}
     yield Mistake(swapped(SWAPPED_ERRORS), "You may have swapped FP and FN.")
@@ -109,7 +102,7 @@ def _slips(metric: Metric, cells: Values) -> Iterator[Mistake]:
 
 def _complement(metric: Metric, value: Any) -> Iterator[Mistake]:
     if metric.bounds == (0, 1):
-        yield Mistake(1 - value, f"That is 1 minus {in_sentence(metric.heading)}.")
+        yield Mistake(1 - value, f"That is 1 minus the {in_sentence(metric.heading)}.")
 
 
 def _mix_up(asked: Metric, given: Metric, story: Story, layout: Layout, slip: str = "") -> str:
@@ -127,6 +120,6 @@ def _mix_up(asked: Metric, given: Metric, story: Story, layout: Layout, slip: st
 
 
 def _group(whole: Formula, story: Story, layout: Layout) -> str:
-    axis, words = _GROUPS.get(frozenset(symbol.name for symbol in whole.symbols), ("", ""))
+    axis, words = GROUPS.get(frozenset(symbol.name for symbol in whole.symbols), ("", ""))
     line = "row" if (axis == "actual") == (layout != "clinical") else "column"
     return (f"the {line} of " if axis else "") + words.format(**vars(story))

@@ -1,6 +1,7 @@
 """A question as markup and as text, with nothing that gives its answer away."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -50,7 +51,10 @@ def shown(question: Question, *, hinted: bool = False, worked: bool = False) -> 
     if len(matrix) > MOST_CLASSES_IN_FULL:
         return parts | {"totals": _class_totals(matrix)}
     named = worked or (hinted and not options)
-    lit = found.lit if found is not None and named and found.matrix is matrix else {}
+    lit: Mapping[str, str] = {}
+    if named and found is not None:
+        # For one class among many, this is that class against the rest.
+        matrix, lit = found.matrix, found.lit
     blank = isinstance(question, FillIn) and not worked
     return parts | {
         "view": QuestionView(matrix, question.layout, lit=lit, named=named, blank=blank)

@@ -85,7 +85,8 @@ class Quiz(Live):
         elif isinstance(question, FillIn):
             grid, check = answer_boxes.count_grid(question, self.answer)
             above, beside = [grid], [check]
-        return [*above, w.HBox([*beside, self._help], layout={"flex_flow": "row wrap"})]
+        layout = {"flex_flow": "row wrap", "margin": "6px 0 0 0"}
+        return [*above, w.HBox([*beside, self._help], layout=layout)]
 
     def _help_more(self) -> None:
         self.worked = self.hinted or not self.question.hint
@@ -106,5 +107,5 @@ class Quiz(Live):
             # The right option's own explanation is its working.
             worked=self.worked and not (mark and mark.message and not question.working),
         )
-        self._help.description = "Hint" if question.hint and not self.hinted else "Show the answer"
+        self._help.description = "Hint" if question.hint and not self.hinted else "Show answer"
         self._help.disabled = self.worked

@@ -24,7 +24,7 @@ EVERY_METRIC = [m.given(**{p.name: p.example for p in m.parameters}) for m in me
         ("recall", "30/50", "swapped FP and FN"),
         ("precision", "30/40", "That is recall: you divided by the row"),
         ("recall", "87.5%", "the other class's recall"),
-        ("recall", "0.25", "1 minus recall"),
+        ("recall", "0.25", "1 minus the recall"),
         ("recall", "40/30", "upside down"),
         ("recall", "30/200", "divided by everything"),
         ("recall", "30/10", "out of the bottom"),

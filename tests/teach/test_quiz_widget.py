@@ -53,8 +53,14 @@ def test_help_can_be_asked_for():
     check = cmx.quiz(RAIN, "precision")
     press(check, "Hint")
     assert "75%" not in on_screen(check)
-    press(check, "Show the answer")
+    press(check, "Show answer")
     assert "75%" in on_screen(check)
+
+
+def test_the_hint_for_one_class_among_many_shows_its_four_cells():
+    check = cmx.quiz([[5, 1, 0], [2, 6, 1], [0, 3, 4]], "recall", label=2)
+    press(check, "Hint")
+    assert all(cell in on_screen(check) for cell in ("TP 4", "FN 3", "FP 1", "TN 14"))
 
 
 def test_the_answer_can_be_shown_after_a_wrong_option():
@@ -62,7 +68,7 @@ def test_the_answer_can_be_shown_after_a_wrong_option():
     press(check, "C")
     assert "False positives are the dry days that were forecast as rain" in on_screen(check)
     press(check, "Hint")
-    press(check, "Show the answer")
+    press(check, "Show answer")
     assert "B: False negatives" in on_screen(check)
 
 
@@ -79,7 +85,7 @@ def test_the_boxes_of_a_fill_in_follow_the_layout(layout):
 @pytest.mark.parametrize(
     ("counts", "says"),
     [
-        ((3, 1, 2, 4), "swapped FP and FN"),
+        ((3, 1, 2, 4), "swapped the two errors, FP and FN"),
         ((4, 1, 2, 3), "swapped the two classes"),
         ((3, 5, 1, 4), "counts all the rainy days"),
         ((3, 2, 1, 9), "add up to 10"),
@@ -123,7 +129,7 @@ def test_users_text_stays_text():
     for check in (*(cmx.quiz(cm, ask) for ask in ("ppv", "fill_in", "name_cell")), cmx.quiz(own)):
         check.answer("A")
         markup = [check.without_kernel()["text/html"]]
-        for label in ("Hint", "Show the answer"):
+        for label in ("Hint", "Show answer"):
             press(check, label)
             markup += [part.value for part in parts(check.widget, ipywidgets.HTML)]
         assert tag not in "".join(markup)

@@ -1,0 +1,40 @@
+from lab import output
+from playwright.sync_api import expect
+
+
+def test_a_learner_is_diagnosed_then_helped_then_right(lab):
+    cells = (
+        "import cmx_viz as cmx\ncmx.quiz(cmx.examples.rain(), 'recall')",
+        "cmx.quiz('rain-pregnant')",
+        "cmx.quiz(cmx.examples.rain(), 'fill_in')",
+    )
+    with lab.notebook(*cells) as page:
+        number, choice, grid = (output(page, cell) for cell in range(3))
+        box = number.get_by_label("Answer")
+        box.fill("75%")
+        number.get_by_role("button", name="Check").click()
+        expect(number).to_contain_text("That is precision")
+        expect(number).not_to_contain_text("Hint.")
+        box.fill("0,8")
+        box.press("Enter")
+        expect(number).to_contain_text("Recall = TP / (TP + FN)")
+        expect(number).not_to_contain_text("60%")
+        box.fill("3/5")
+        box.press("Enter")
+        expect(number).to_contain_text("Right.")
+        expect(number).to_contain_text("60%")
+
+        choice.get_by_role("button", name="C", exact=True).click()
+        expect(choice).to_contain_text("Type I is the false alarm")
+        choice.get_by_role("button", name="B", exact=True).press("Enter")
+        expect(choice).to_contain_text("Right.")
+
+        for place, count in {
+            "Actual Dry, Predicted Dry": "4",
+            "Actual Dry, Predicted Rain (+)": "1",
+            "Actual Rain (+), Predicted Dry": "2",
+            "Actual Rain (+), Predicted Rain (+)": "3",
+        }.items():
+            grid.get_by_label(place).fill(count)
+        grid.get_by_role("button", name="Check").click()
+        expect(grid).to_contain_text("Right.")
