@@ -43,12 +43,11 @@ def png_url(png: bytes) -> str:
 
 
 def encode_png(pixels: Array) -> bytes:
-    from matplotlib.image import imsave
+    """From rows of RGB bytes."""
+    from PIL import Image
 
     buffer = io.BytesIO()
-    imsave(
-        buffer, pixels, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3}
-    )
+    Image.fromarray(pixels).save(buffer, "png", compress_level=3)
     return buffer.getvalue()
 
 
@@ -90,7 +89,8 @@ def _element(mark: Mark) -> str:
             return f'<circle {circle} fill="{fill}" stroke="{edge}" stroke-width="1.2"{role}/>'
         case Picture(x, y, width, height, pixels):
             look = 'preserveAspectRatio="none" style="image-rendering:pixelated"'
-            return f'<image {_rectangle(x, y, width, height)} {look} href="{png_url(encode_png(pixels))}"/>'
+            url = png_url(encode_png(pixels))
+            return f'<image {_rectangle(x, y, width, height)} {look} href="{url}"/>'
         case People():
             return _people(mark)
         case Inset(scene, x, y, scale):

@@ -101,7 +101,8 @@ def _label_axes(ax: Axes, labels: list[Label], placing: Any, scale: float) -> li
         )
         (title,) = (label for label in labels if label.role == f"{role}s")
         texts.append(axis.set_label_text(title.text, **text_style(title, scale), **font))
-        axis.set_label_coords(*placing.transform((title.x, title.y)), transform=ax.transData)
+        x, y = placing.transform((title.x, title.y))
+        axis.set_label_coords(x, y, ax.transData)
     return texts
 
 

@@ -136,7 +136,7 @@ class Chart:
             )
             place = {"loc": "upper left", "ncols": columns, "borderaxespad": 0, "borderpad": 0}
             place |= {"bbox_to_anchor": (0, 0), "bbox_transform": self.ax.transAxes + down}
-        spacing = {
+        spacing: dict[str, Any] = {
             "labelspacing": 0.3,
             "handlelength": 1.8,
             "handletextpad": 0.5,
@@ -166,7 +166,7 @@ class Chart:
         return None
 
     def _make_room_below(self, points: float) -> None:
-        """Our own figure grows. A user's Axes gives up some height, unless an engine will see to it."""
+        """Our own figure grows. A user's Axes shrinks, unless a layout engine sees to it."""
         figure, box = self.ax.figure, self.ax.get_position(original=True)
         if self._is_own and isinstance(figure, mpl.figure.Figure):
             width, height = figure.get_size_inches()

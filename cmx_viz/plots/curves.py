@@ -143,7 +143,7 @@ def _plot(
         )
     if band and named:
         notes.append(
-            f"Bands and brackets: {uncertainty.level_name(level)}s. Bands hold threshold by threshold."
+            f"Bands: {uncertainty.level_name(level)} at each threshold; brackets: of the area."
         )
     positives = {positive_class(one.classes) for one in sweeps.values()}
     about = positives.pop() if len(positives) == 1 else "Each model has its own positive class"

@@ -29,7 +29,7 @@ def literal(*texts: str) -> dict[str, Any]:
     installed = {font.name for font in fontManager.ttflist} if missing else set()
     for family in _FALLBACKS:
         if missing and family in installed:
-            still_missing = _lacking(findfont(FontProperties([family])), missing)
+            still_missing = _lacking(findfont(FontProperties(family=[family])), missing)
             families += [family] * (still_missing != missing)
             missing = still_missing
     if missing:
@@ -53,7 +53,7 @@ def _warn(missing: set[str]) -> None:
     codes = "|".join(str(ord(letter)) for letter in sorted(missing))
     if new:
         warnings.warn(
-            f"No installed font has {' '.join(sorted(new)[:8])}, so boxes are drawn instead. Install "
+            f"No installed font has {' '.join(sorted(new)[:8])}, so boxes are drawn. Install "
             "one that does, such as Noto Sans CJK, and delete the fontlist file in "
             "matplotlib.get_cachedir(); or rename the classes with display_labels=.",
             stacklevel=2,

@@ -133,7 +133,7 @@ def _picture(ax: Axes, mark: Picture, placing: Transform) -> AxesImage:
     image = AxesImage(
         ax, interpolation="nearest", origin="upper", extent=(left, right, bottom, top)
     )
-    image.set_data(np.round(255 * mark.pixels).astype(np.uint8))
+    image.set_data(mark.pixels)
     return ax.add_image(image)
 
 

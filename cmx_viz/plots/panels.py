@@ -69,4 +69,4 @@ class Panels:
         with matplotlib.style.context("default"):
             for artist in self.paint(over) if over else ():
                 self.figure.draw_artist(artist)
-        return np.array(canvas.buffer_rgba())
+        return np.asarray(canvas.buffer_rgba())[..., :3].copy()

@@ -1,6 +1,5 @@
 """Whole people, as icons and as a tree."""
 
-from collections.abc import Callable
 from typing import Any, Unpack
 
 from matplotlib.axes import Axes
@@ -42,7 +41,9 @@ def plot_people(
     --------
     >>> ax = cmx.plot_people(cmx.from_rates(sensitivity=0.9, specificity=0.91, prevalence=0.01))
     """
-    return show_scene(_told(as_matrix(source, y_pred, options), total, people_scene), ax, title)
+    matrix = as_matrix(source, y_pred, options)
+    people = crowd(matrix, total)
+    return show_scene(_captioned(people_scene(people), matrix, people), ax, title)
 
 
 def plot_tree(
@@ -60,21 +61,18 @@ def plot_tree(
     --------
     >>> ax = cmx.plot_tree(cmx.examples.mammography())
     """
-    return show_scene(_told(as_matrix(source, y_pred, options), total, tree_scene), ax, title)
-
-
-def _told(
-    matrix: ConfusionMatrix, total: int | None, picture: Callable[[ConfusionMatrix], Scene]
-) -> Scene:
+    matrix = as_matrix(source, y_pred, options)
     people = crowd(matrix, total)
-    inner = picture(people)
-    scene = Scene(
-        inner.width * _ENLARGED, inner.height * _ENLARGED + 2, marks=[Inset(inner, 0, 0, _ENLARGED)]
-    )
+    return show_scene(_captioned(tree_scene(people, matrix), matrix, people), ax, title)
+
+
+def _captioned(scene: Scene, matrix: ConfusionMatrix, people: ConfusionMatrix) -> Scene:
     for sentence in predictive_values(matrix, people):
-        scene.height = paragraph(scene, sentence, (5, scene.height, scene.width - 10), 10.5)
+        scene.height = paragraph(scene, sentence, (5, scene.height, scene.width - 10), 9.5)
     notes = [f"{positive_class(matrix.classes)}.", *remarks(matrix)]
     if matrix.basis == "counted" and people.total != matrix.total:
         notes.append(f"Scaled from {numbers.count(matrix.total)} {wording(matrix).cases}.")
     add_small_print(scene, notes)
-    return scene
+    return Scene(
+        scene.width * _ENLARGED, scene.height * _ENLARGED, marks=[Inset(scene, 0, 0, _ENLARGED)]
+    )

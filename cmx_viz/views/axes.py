@@ -69,11 +69,9 @@ def grid_frame(names: Names, size: int, width: float, height: float) -> Frame:
 
 def add_scales(scene: Scene, scales: Sequence[Scale], left: float) -> None:
     """A labelled bar for each colour scale, under what is there."""
-    bar, top = 112, scene.height + 4
+    bar, top = 108, scene.height + 4
     left = max(4, min(left, scene.width - len(set(scales)) * (bar + 14)))
     for scale in dict.fromkeys(scales):
-        if left + bar > scene.width and left > bar:
-            left, top = 4, top + 36
         step = bar / _SHADES
         for at, colour in enumerate(scale.colours(np.linspace(0, 1, _SHADES))):
             shade = np.array([[left + at * step, top + 12, bar - at * step, 7]])

@@ -13,7 +13,6 @@ from cmx_viz.core.sweep import Sweep
 from cmx_viz.core.types import Array
 from cmx_viz.words import numbers
 
-
 # A little past 0 and 1, so that a curve along the edge is not cut in half.
 UNIT_LIMITS = (-0.015, 1.015)
 

@@ -9,6 +9,7 @@ from cmx_viz.views.grid import (
     FULL,
     MOST_CLASSES,
     NO_MARGINS,
+    TIGHT,
     Detail,
     Drawn,
     grid_scene,
@@ -37,8 +38,11 @@ def _candidates(view: MatrixView, room: tuple[float, float], most: Detail) -> It
         details = _DETAILS[_DETAILS.index(most) :] if size <= 12 else [BARE]
         # Two classes keep their tags, however small the room.
         yield from (grid_scene(view, d) for d in details if d != BARE or size > 2 or most == BARE)
+        if 2 < size <= 12:
+            yield grid_scene(view, TIGHT)
     if size > 4:
         side = min(max(size * 10.2, 260), 510, 0.72 * min(room))
         if side >= 200 and most != BARE:
             yield heatmap_scene(view, side, named=10)
-        yield heatmap_scene(view, max(side, 90), named=0)
+        for shrink in (1, 0.85, 0.7):
+            yield heatmap_scene(view, max(side * shrink, 90), named=0)

@@ -18,6 +18,8 @@ class Detail(NamedTuple):
     words: bool = True
     shares: bool = True
     margins: bool = True
+    tight: bool = False
+    """Use the smallest cells, however few the classes."""
     tray: tuple[float, float] = (0, 0)
     """Room to leave at the bottom of each cell, for the caller to fill."""
 
@@ -26,6 +28,7 @@ FULL = Detail()
 NO_MARGINS = Detail(margins=False)
 COUNTS = Detail(words=False, shares=False, margins=False)
 BARE = Detail(False, False, False, False)
+TIGHT = BARE._replace(tight=True)
 
 
 class Look(NamedTuple):
@@ -57,7 +60,7 @@ class Drawn(NamedTuple):
 def grid_scene(view: MatrixView, detail: Detail = FULL, widest: str = "") -> Drawn:
     """``widest`` is a count to leave room for, so that a live view keeps its shape."""
     size = len(view.matrix)
-    look = next(look for look in _LOOKS if size <= look.classes)
+    look = _LOOKS[-1] if detail.tight else next(look for look in _LOOKS if size <= look.classes)
     if not look.minor:
         detail = BARE
     stacks, omitted = _stacks(view, look, detail)
@@ -105,7 +108,7 @@ def grid_scene(view: MatrixView, detail: Detail = FULL, widest: str = "") -> Dra
             )
     if detail.margins:
         _add_margins(scene, view, grid, look, widest)
-    if detail != BARE or size > 12:
+    if detail != BARE or not look.minor:
         if view.scales[1].top < 1 or size > 6:
             add_scales(scene, view.scales, grid.left)
         elif size > 2 or view.normalize or view.matrix.pos_label is None:

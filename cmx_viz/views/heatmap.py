@@ -47,8 +47,7 @@ def heatmap_scene(view: MatrixView, side: float, named: int) -> Drawn:
     caption = [f"{size:,} classes; one in {every:,} is named."] * (every > 1)
     if block > 1:
         caption.append(
-            f"Each square covers up to {block} by {block} cells and shows the largest error among "
-            "them. The thin diagonal shows their mean share of right answers."
+            f"A square is the worst of {block} × {block} cells; the diagonal is their mean."
         )
     add_small_print(scene, caption)
     return Drawn(scene, grid)
@@ -82,7 +81,7 @@ def _pixels(view: MatrixView, squares: int) -> Array:
     pixels = pixels.repeat(fine, axis=0).repeat(fine, axis=1)
     diagonal = np.arange(squares * fine)
     pixels[diagonal, diagonal] = view.fills(means, np.ones(squares, bool)).repeat(fine, axis=0)
-    return pixels
+    return np.round(255 * pixels).astype(np.uint8)
 
 
 def _name_the_worst(scene: Scene, view: MatrixView, grid: Frame, named: int) -> None:

@@ -18,7 +18,9 @@ _SLACK = 1.05
 @cache
 def measuring_font(bold: bool) -> FT2Font:
     """DejaVu Sans ships with matplotlib, and is wider than the other usual fonts."""
-    return get_font(findfont(FontProperties(["DejaVu Sans"], weight="bold" if bold else "normal")))
+    return get_font(
+        findfont(FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal"))
+    )
 
 
 @cache
@@ -58,7 +60,7 @@ def wrap(text: str, room: float, size: float = 10, bold: bool = False) -> str:
 
 
 def clipped(text: str, room: float, size: float = 10, lines: int = 1, bold: bool = False) -> str:
-    """Wrapped into so many lines. What will not fit goes from the middle, as ends tell names apart."""
+    """Wrapped into so many lines. Any cut is in the middle, since ends tell names apart."""
     keep = min(len(text), int(lines * room / size * 4))
     while True:
         start = keep * 2 // 5

@@ -88,8 +88,9 @@ def _blocks(start: int, end: int, across: int) -> list[tuple[int, int, int, int]
     return blocks
 
 
-def tree_scene(crowd: ConfusionMatrix) -> Scene:
-    cells, story = crowd.cells(), wording(crowd)
+def tree_scene(crowd: ConfusionMatrix, exact: ConfusionMatrix) -> Scene:
+    """The branches carry the exact rates, which rounding to whole people would blur."""
+    cells, story, amounts = crowd.cells(), wording(crowd), exact.cells()
     scene = Scene(WIDTH, 196, "A tree that splits the crowd by actual class, then by result")
     leaf = (WIDTH - 8) / 4
 
@@ -136,10 +137,11 @@ def tree_scene(crowd: ConfusionMatrix) -> Scene:
         [(story.positives, CELLS[:2]), (story.negatives, CELLS[2:])]
     ):
         x, size = 4 + leaf * (1 + 2 * at), sum(cells[name] for name in names)
-        branch((WIDTH / 2, 36), (x, 64), size, crowd.total)
+        amount = sum(amounts[name] for name in names)
+        branch((WIDTH / 2, 36), (x, 64), amount, exact.total)
         node(x, 64, (2 * leaf - 12, 36), size, words)
         for side, name in zip((-0.5, 0.5), names, strict=True):
-            branch((x, 100), (x + side * leaf, 128), cells[name], size)
+            branch((x, 100), (x + side * leaf, 128), amounts[name], amount)
             node(
                 x + side * leaf,
                 128,

@@ -70,7 +70,7 @@ class Dot(NamedTuple):
 
 
 class Picture(NamedTuple):
-    """RGB pixels."""
+    """Rows of RGB bytes."""
 
     x: float
     y: float
@@ -101,10 +101,11 @@ class Inset(NamedTuple):
 Mark: TypeAlias = Box | Bars | Label | Line | Dot | Picture | People | Inset
 
 # One icon in a unit square: a head, then shoulders and body.
-PERSON = (
-    [(0.5, 0.05), (0.61, 0.1), (0.66, 0.21), (0.61, 0.32), (0.5, 0.37), (0.39, 0.32), (0.34, 0.21), (0.39, 0.1)],
-    [(0.2, 0.9), (0.2, 0.62), (0.25, 0.5), (0.37, 0.44), (0.63, 0.44), (0.75, 0.5), (0.8, 0.62), (0.8, 0.9)],
-)  # fmt: skip
+_LEFT_HALVES = (
+    [(0.5, 0.05), (0.39, 0.1), (0.34, 0.21), (0.39, 0.32), (0.5, 0.37)],
+    [(0.37, 0.44), (0.25, 0.5), (0.2, 0.62), (0.2, 0.9)],
+)
+PERSON = [[*half, *((round(1 - x, 2), y) for x, y in half[::-1])] for half in _LEFT_HALVES]
 
 
 @dataclass

@@ -21,7 +21,7 @@ DASHES = ("-", (0, (6, 1.2)), (0, (2.5, 1)), (0, (6, 1, 1.5, 1)))
 
 
 def rgb(colour: str) -> Array:
-    return np.array(list(bytes.fromhex(colour[1:]))) / 255
+    return np.array([channel / 255 for channel in bytes.fromhex(colour[1:])])
 
 
 def as_hex(colour: Any) -> str:
@@ -50,7 +50,7 @@ WRONG = Ramp(["#fdf0e2", "#f8b679", "#ec7418"])
 
 def ink_on(fill: str) -> str:
     """Black or white, whichever stands out more. That is never below 4.5:1."""
-    channels = [value / 255 for value in bytes.fromhex(fill[1:])]
+    channels = rgb(fill).tolist()
     red, green, blue = (
         c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels
     )

@@ -156,7 +156,9 @@ class ErrorsExplorer(Explorer):
 
     def _rows(self, state: State) -> Array:
         row, column = self._cell(state)
-        return self._cases.positions[self._cell_of_row == row * len(self._cases.matrix) + column]
+        return self._cases.positions.compress(
+            self._cell_of_row == row * len(self._cases.matrix) + column
+        )
 
     def _pages(self, rows: Array) -> int:
         return max(1, int(np.ceil(len(rows) / self._exhibits.per_page)))

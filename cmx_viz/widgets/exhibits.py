@@ -97,7 +97,7 @@ def _pixels(image: Any) -> Array:
         image = Image.fromarray(_as_bytes(np.asarray(image)))
     small = image.convert("RGB")
     small.thumbnail(_THUMBNAIL)
-    return np.asarray(small) / 255
+    return np.asarray(small)
 
 
 def _as_bytes(array: Array) -> Array:

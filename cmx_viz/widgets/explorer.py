@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, overload
 
 import ipywidgets
 import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from cmx_viz.core.matrix import ConfusionMatrix
@@ -119,7 +120,7 @@ class Explorer(Live):
         panels.paint(self._scenes)
         # Closed, it shows once as a cell's value and does not pile up.
         plt.close(panels.figure)
-        return panels.figure
+        return FigureCanvasAgg(panels.figure).figure
 
     def without_kernel(self) -> dict[str, Any]:
         panels = self._unused_still or Panels.off_screen(self.height, self.draw_still)

@@ -63,16 +63,17 @@ class PrevalenceExplorer(Explorer):
         if state["retest"]:
             people = crowd(self._second_test(people, state), int(people.tp + people.fp) or None)
             notes = [
-                f"Only those {wording(matrix).flagged} the first time. This assumes that the two tests err independently."
+                f"Only those {wording(matrix).flagged} the first time.",
+                "This assumes that the two tests err independently.",
             ]
         for panel, picture, sentence, small_print in zip(
             (left, right),
-            (people_scene, tree_scene),
+            (people_scene(people), tree_scene(people, matrix)),
             predictive_values(matrix, people),
             (notes, []),
             strict=True,
         ):
-            panel.place(picture(people), 4, 6, PANEL_WIDTH - 8, 200)
+            panel.place(picture, 4, 6, PANEL_WIDTH - 8, 200)
             words = sentences_scene([sentence], small_print, PANEL_WIDTH - 16)
             panel.place(words, 8, 206, PANEL_WIDTH - 16, 58)
 

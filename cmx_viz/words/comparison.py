@@ -1,8 +1,10 @@
 """A comparison of models in words that claim no more than the data shows."""
 
 import math
+from collections.abc import Mapping
 
 from cmx_viz.core.comparison import Comparison, Difference
+from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.words import numbers, uncertainty
 from cmx_viz.words.page import Page, Table
@@ -20,7 +22,8 @@ def verdicts(comparison: Comparison) -> list[str]:
 
 
 def comparison_page(comparison: Comparison) -> Page:
-    intervals, models = comparison.intervals, comparison.models
+    intervals = comparison.intervals
+    models: Mapping[str, ConfusionMatrix | Sweep] = comparison.models
     first, columns = next(iter(models.values())), next(iter(intervals.values()))
     level = uncertainty.level_name(comparison.level)
     own = Table(

@@ -83,7 +83,7 @@ def _fixed(number: float, decimals: int) -> str:
     # Halves round up, as by hand, once the noise of binary fractions is gone.
     digits = Decimal(f"{number:.15g}" if abs(number) < 1e12 else float(number))
     rounded = _WIDE.quantize(digits, Decimal(1).scaleb(-decimals))
-    return _signed(f"{rounded + 0 if not rounded else rounded:,f}")
+    return _signed(f"{rounded or abs(rounded):,f}")
 
 
 def _significant(number: float, digits: int) -> str:
@@ -97,7 +97,7 @@ def _significant(number: float, digits: int) -> str:
 def _short_of_ends(number: float, top: int, decimals: int, extra: int) -> str:
     size = abs(number)
     gap = min(size, abs(top - size)) / top
-    if gap < 1e-15:
+    if not number or abs(top - size) < 1e-15 * top:
         return _fixed(number, decimals)
     for places in range(decimals, decimals + extra + 1):
         if gap * top >= 0.9999999 * 10.0**-places:

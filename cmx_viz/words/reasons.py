@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from cmx_viz.core import averages
 from cmx_viz.core.formula import Formula, Values, as_proportion, is_operation
 from cmx_viz.core.matrix import ConfusionMatrix
@@ -18,6 +20,7 @@ _EMPTY_MARGINS = {
 }
 
 
+@np.errstate(all="ignore")
 def form(matrix: ConfusionMatrix, metric: Metric) -> tuple[Formula, Values]:
     """The formula that gives this matrix's value, and what its symbols stand for."""
     if metric.whole is None or matrix.classes.positive is not None:
@@ -35,6 +38,7 @@ def part_of_whole(matrix: ConfusionMatrix, metric: Metric) -> str:
     return numbers.out_of(sides[0].evaluate(values), sides[1].evaluate(values)) if sides else ""
 
 
+@np.errstate(all="ignore")
 def reason(matrix: ConfusionMatrix, metric: Metric, average: Average = "binary") -> str:
     """A clause such as "nothing was predicted positive". Empty when the value is finite."""
     value = matrix.metric(metric, average=average)

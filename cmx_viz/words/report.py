@@ -96,7 +96,7 @@ class Report(Displayable):
         for metric, interval, detail in figures:
             name = _CLINICAL_NAMES.get(metric.name) if self.matrix.pos_label is not None else None
             span = f"{uncertainty.level_name(self.level)} {uncertainty.span(interval)}"
-            asides = "; ".join(filter(None, [detail, not math.isnan(interval.low) and span]))
+            asides = "; ".join(filter(None, [detail, "" if math.isnan(interval.low) else span]))
             value = numbers.value(interval.estimate, metric.unit)
             clause = f"{name or in_sentence(interval.title)} was {value}"
             clauses.append(f"{clause} ({asides})" if asides else clause)

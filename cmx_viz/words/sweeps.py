@@ -39,7 +39,10 @@ def consequences(matrix: ConfusionMatrix) -> list[str]:
     """What a threshold comes to: who is caught, and who is flagged for nothing."""
     story, cells = wording(matrix), matrix.cells()
     positives, flagged = (cells["TP"] + cells[other] for other in ("FN", "FP"))
-    caught = f"Of {numbers.count(positives)} {story.positives}, {with_verb(cells['TP'])} {story.flagged} and {numbers.count(cells['FN'])} {story.cleared}."
+    caught = (
+        f"Of {numbers.count(positives)} {story.positives}, {with_verb(cells['TP'])} "
+        f"{story.flagged} and {numbers.count(cells['FN'])} {story.cleared}."
+    )
     alarms = f"Of {numbers.count(flagged)} {story.flagged}, {among(cells['FP'], story.negatives)}."
     return [
         caught if positives else answer(matrix, find_metric("recall")),

@@ -6,7 +6,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from cmx_viz.core.formula import Formula, Number, Operation, Parameter, Symbol, Values, is_operation
+from cmx_viz.core.formula import (
+    Formula,
+    Number,
+    Operation,
+    Parameter,
+    Symbol,
+    Values,
+    as_proportion,
+    is_operation,
+)
 from cmx_viz.core.metric import Metric
 from cmx_viz.core.tally import CELLS
 from cmx_viz.words import numbers
@@ -41,7 +50,8 @@ def steps(formula: Formula, values: Values) -> list[Step]:
     """The steps that lead up to the result, with none repeated."""
     found = [in_symbols(formula), with_numbers(formula, values)]
     if is_operation(formula, "/"):
-        top, bottom = (Token(numbers.intermediate(p.evaluate(values))) for p in formula.parts)
+        write = numbers.count if as_proportion(formula) else numbers.intermediate
+        top, bottom = (Token(write(part.evaluate(values))) for part in formula.parts)
         if as_line(reduced := (Fraction((top,), (bottom,)),)) != as_line(found[-1]):
             found.append(reduced)
     return found

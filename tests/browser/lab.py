@@ -57,7 +57,7 @@ class Lab:
             )
             if dark:
                 command(page, "apputils:change-theme", {"theme": "JupyterLab Dark"})
-                page.wait_for_selector("body[data-jp-theme-light=false]")
+                page.wait_for_selector("body[data-jp-theme-light=false]", state="attached")
                 page.wait_for_selector("#jupyterlab-splash", state="detached")
             if width < 1000:
                 page.evaluate("jupyterapp.shell.collapseLeft()")

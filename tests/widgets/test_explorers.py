@@ -1,0 +1,281 @@
+import gc
+import html
+import math
+import re
+
+import ipywidgets
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from inspection import faults
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from PIL import Image
+
+import cmx_viz as cmx
+
+KINDS = ["cases", "counts", "threshold", "prevalence", "curves", "errors"]
+
+
+def markup(explorer):
+    return explorer.widget.children[-1].children[-1].value
+
+
+def shown(explorer, role=None):
+    """The texts on the moving layer, or those with one role."""
+    texts = re.findall(r"<text([^>]*)>(.*?)</text>", markup(explorer))
+    chosen = (text for tag, text in texts if role is None or f'data-role="{role}"' in tag)
+    return [html.unescape(re.sub("<[^>]*>", "", text)) for text in chosen]
+
+
+def press(explorer, label):
+    controls = (item for row in explorer.widget.children for item in row.children)
+    next(item for item in controls if getattr(item, "description", "") == label).click()
+
+
+@pytest.fixture
+def shell():
+    yield InteractiveShell.instance()
+    InteractiveShell.clear_instance()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_has_an_example_a_figure_and_a_still_picture(kind, shell):
+    explorer = getattr(cmx, f"explore_{kind}")()
+    assert faults(explorer.figure(), smallest=5) == []
+    assert plt.get_fignums() == []
+    with capture_output() as captured:
+        explorer._ipython_display_()
+    (output,) = captured.outputs
+    assert {"image/png", "text/plain", "application/vnd.jupyter.widget-view+json"} == set(
+        output.data
+    )
+    assert all(c.description for c in explorer.controls)
+    assert len(re.findall(r'role="img"[^>]* aria-label="[^"]{20,}"', markup(explorer))) == 2
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_running_a_cell_again_leaves_nothing_behind(kind, shell):
+    def open_widgets():
+        gc.collect()
+        return sum(
+            isinstance(o, ipywidgets.Widget) and o.comm is not None for o in gc.get_objects()
+        )
+
+    counts = []
+    for _ in range(3):
+        shell.run_cell(
+            f"import cmx_viz; e = cmx_viz.explore_{kind}()", store_history=True
+        ).raise_error()
+        counts.append(open_widgets())
+    assert counts[0] == counts[2]
+
+
+def test_two_from_one_cell_are_independent(shell):
+    shell.run_cell(
+        "import cmx_viz as c; a, b = c.explore_cases(), c.explore_cases()", store_history=True
+    )
+    first, second = shell.user_ns["a"], shell.user_ns["b"]
+    first.controls[1].value = False
+    assert (first.matrix.tp, second.matrix.tp) == (2, 3)
+
+
+def test_a_refused_change_leaves_the_view_as_it_was():
+    explorer = cmx.explore_threshold()
+    before = markup(explorer)
+    with pytest.raises(ValueError, match="cost_fn"):
+        explorer.set(threshold=0.9, cost_fn=-1)
+    with pytest.raises(TypeError, match="Did you mean 'threshold'"):
+        explorer.set(treshold=0.9)
+    assert (explorer.threshold, markup(explorer)) == (0.5, before)
+
+
+def test_a_flipped_case_moves():
+    explorer = cmx.explore_cases()
+    explorer.flip(5, "actual")
+    assert shown(explorer, "TP case") == ["1", "5", "6", "9"]
+    assert shown(explorer, "precision") == ["100.0%"]
+    assert shown(explorer, "sentence") == [
+        "Day 5 moved from FP (false alarm) to TP (rain foreseen)."
+    ]
+    assert explorer.controls[8].description == "Rain"
+    explorer.predicted = ["dry"] * 10
+    assert shown(explorer, "precision") == ["undefined"]
+    assert "nothing was forecast as rain" in shown(explorer)
+
+
+def test_cases_fit_their_cell_up_to_the_limit():
+    assert faults(cmx.explore_cases(cmx.from_counts(tp=24, fn=0, fp=0, tn=0)).figure(), 5) == []
+    with pytest.raises(ValueError, match="explore_counts"):
+        cmx.explore_cases(cmx.examples.mammography())
+
+
+def test_counts_presets_and_metrics():
+    explorer = cmx.explore_counts(cmx.from_counts(tp=28, fn=23, fp=72, tn=2680))
+    press(explorer, "Always say no")
+    assert (shown(explorer, "accuracy"), shown(explorer, "recall")) == (["98.2%"], ["0.0%"])
+    explorer.metric = "ppv"
+    assert shown(explorer, "result") == ["undefined"]
+    press(explorer, "Start again")
+    assert shown(explorer, "result") == ["28%"]
+    explorer.tp = 10**6
+    assert explorer.controls[0].value == 10**6
+
+
+def test_counts_with_the_positive_class_first():
+    explorer = cmx.explore_counts(
+        [[63, 4], [3, 118]], labels=["malignant", "benign"], pos_label="malignant"
+    )
+    explorer.fn = 7
+    assert explorer.matrix.tolist() == [[63, 7], [3, 118]]
+
+
+def test_every_metric_holds_with_no_cases():
+    explorer = cmx.explore_counts()
+    explorer.set(tp=0, fn=0, fp=0, tn=0)
+    for _, name in explorer.controls[-1].options:
+        explorer.metric = name
+        assert shown(explorer, "sentence")[0].endswith("undefined: there are no women.")
+
+
+def test_the_slider_flags_what_numpy_flags():
+    scores = np.round(np.arange(100) / 100, 2)
+    explorer = cmx.explore_threshold(np.arange(100) % 2, scores)
+    explorer.controls[0].value = 0.1 + 0.2
+    assert explorer.threshold == 0.3
+    assert explorer.matrix.tp + explorer.matrix.fp == np.sum(scores >= 0.3)
+
+
+def test_jumps_land_exactly_between_the_sliders_steps():
+    explorer = cmx.explore_threshold([0, 0, 1, 0, 1], [0.1, 0.4123, 0.4124, 0.6, 0.9], cost_fp=5)
+    press(explorer, "Best F1")
+    assert (explorer.threshold, explorer.controls[0].value) == (0.4124, 0.41)
+    press(explorer, "Lowest cost")
+    assert shown(explorer, "sentence")[-1] == "Total cost: 5 × 0 FP + 1 × 1 FN = 1"
+
+
+@pytest.mark.parametrize("low", [False, True])
+@pytest.mark.parametrize(
+    ("truth", "scores"),
+    [
+        ([0, 1, 0, 1], [0, 0.3, 0.6, 1]),
+        ([0, 1], [7, 7]),
+        ([1, 1], [1, 2]),
+        ([0, 0], [1e9, 3e9]),
+        ([0, 1, 1], [1, 3, 5]),
+    ],
+)
+def test_the_sliders_ends_flag_nothing_and_everything(truth, scores, low):
+    explorer = cmx.explore_threshold(truth, scores, low_is_positive=low)
+    slider = explorer.controls[0]
+    slider.value = slider.min if low else slider.max
+    assert shown(explorer, "Precision") == ["undefined"]
+    assert "nothing was predicted positive" in " ".join(shown(explorer))
+    slider.value = slider.max if low else slider.min
+    assert explorer.matrix.tp + explorer.matrix.fp == len(truth)
+    assert "nan" not in markup(explorer)
+
+
+def test_infinite_scores_keep_a_finite_slider():
+    explorer = cmx.explore_threshold([0, 1, 0, 1], [-math.inf, 2, 1, math.inf])
+    slider = explorer.controls[0]
+    slider.value = slider.max
+    assert math.isfinite(slider.max - slider.min)
+    assert shown(explorer, "TP") == ["1"]
+
+
+def test_the_matrix_keeps_its_shape_while_the_threshold_moves():
+    explorer, shapes = cmx.explore_threshold(), set()
+    for explorer.threshold in (0, 0.5, 1.01):
+        shapes.add(
+            tuple(re.findall(r'<rect (x="[^f]*)|(<g transform="[^"]*")', markup(explorer))[:5])
+        )
+    assert len(shapes) == 1
+
+
+def test_retesting_the_positives():
+    explorer = cmx.explore_prevalence(sensitivity=0.9, specificity=0.91, prevalence=0.01)
+    assert shown(explorer, "sentence")[0].startswith("PPV 9.2%: of 98 ")
+    explorer.retest = True
+    assert explorer.matrix.ppv == pytest.approx(0.81 * 0.01 / (0.81 * 0.01 + 0.09**2 * 0.99))
+    assert [shown(explorer, name)[-1] for name in ("TP", "FN", "FP", "TN")] == ["8", "1", "8", "81"]
+
+
+@pytest.mark.parametrize("retest", [False, True])
+@pytest.mark.parametrize("prevalence", [0, 1e-4, 0.0123, 1])
+def test_prevalence_holds_at_its_extremes(prevalence, retest):
+    explorer = cmx.explore_prevalence(prevalence=prevalence, retest=retest)
+    assert explorer.controls[0].value == prevalence
+    for rates in [(0, 0), (0, 1), (1, 0), (1, 1), (0.999, 0.001)]:
+        explorer.set(sensitivity=rates[0], specificity=rates[1])
+        assert ("undefined" in shown(explorer, "sentence")[0]) == math.isnan(explorer.matrix.ppv)
+    assert faults(explorer.figure(), smallest=5) == []
+
+
+def test_the_roc_curve_ignores_prevalence_and_the_pr_curve_does_not():
+    explorer = cmx.explore_curves(separation=math.sqrt(2))
+    balanced = shown(explorer, "roc_auc"), explorer.sweep.average_precision
+    explorer.prevalence = 0.001
+    # The area under two bell curves is Φ(separation / √2).
+    assert shown(explorer, "roc_auc") == balanced[0] == ["ROC curve: AUC 0.841"]
+    assert explorer.sweep.average_precision < balanced[1] / 20
+
+
+def test_curves_start_from_a_sweep():
+    airport = cmx.examples.airport()
+    explorer = cmx.explore_curves(airport)
+    assert explorer.prevalence == 0.02
+    assert explorer.sweep.roc_auc == pytest.approx(airport.roc_auc, abs=1e-3)
+
+
+def test_errors_page_through_the_users_own_rows():
+    sheet = pd.DataFrame(
+        {
+            "truth": [None, *"aaaaaaaab"],
+            "model": list("abbbbbbbab"),
+            "note": [f"<b>${n}" for n in range(10)],
+        },
+        index=range(100, 110),
+    )
+    explorer = cmx.explore_errors("truth", "model", text="note", data=sheet, missing="drop")
+    assert explorer.rows.tolist() == [1, 2, 3, 4, 5, 6, 7]
+    press(explorer, "Next")
+    press(explorer, "Next")
+    assert (explorer.page, shown(explorer, "row id")) == (2, ["Row 107"])
+    assert "<b>$7" in shown(explorer)
+    explorer.actual = "b"
+    assert (explorer.page, explorer.rows.tolist()) == (1, [9])
+    explorer.predicted = "a"
+    assert shown(explorer, "row id") == []
+
+
+@pytest.mark.parametrize("shape", [(64,), (8, 8), (8, 6, 3), (3, 8, 8), (1, 8, 8), (300, 200, 4)])
+def test_images_in_the_usual_shapes(shape):
+    images = np.random.default_rng(0).random((3, *shape))
+    assert markup(cmx.explore_errors([0, 0, 1], [1, 1, 1], images=images)).count("<image") == 2
+
+
+def test_images_from_files(tmp_path):
+    Image.new("RGB", (500, 400), "red").save(tmp_path / "a.png")
+    explorer = cmx.explore_errors([0, 1], [1, 1], images=[tmp_path / "a.png"] * 2)
+    assert markup(explorer).count("<image") == 1
+    with pytest.raises(ValueError, match="images has 1 entries"):
+        cmx.explore_errors([0, 1], [1, 1], images=[tmp_path / "a.png"])
+
+
+def test_errors_among_many_classes():
+    actual = np.arange(3000) % 1000
+    explorer = cmx.explore_errors(actual, np.where(actual == 123, 877, actual))
+    assert explorer.rows.tolist() == [123, 1123, 2123]
+    assert len(markup(explorer)) < 5000
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_names_stay_text(kind):
+    names = ['<img src="x">', "$1_%_$2"]
+    second = [0.1, 0.9] if kind in ("threshold", "curves") else names[::-1]
+    explorer = getattr(cmx, f"explore_{kind}")(names, second, pos_label=names[0])
+    assert "<img" not in markup(explorer)
+    assert explorer.matrix.pos_label == names[0]
+    explorer.figure().canvas.draw()

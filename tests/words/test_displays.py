@@ -1,0 +1,149 @@
+import math
+import re
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+
+import cmx_viz as cmx
+
+ANTIGEN = cmx.from_counts(tp=119, fn=56, fp=15, tn=893)
+NAMES = ["<script>a&b</script>", "$5_%_$9 | {x}"]
+TRUTH = np.array(NAMES)[[0, 0, 0, 1, 1, 1]]
+AWKWARD = cmx.confusion_matrix(TRUTH, np.roll(TRUTH, 1), pos_label=NAMES[0])
+
+
+class Read(HTMLParser):
+    """A value's HTML as a reader gets it once the styles are gone."""
+
+    def __init__(self, value):
+        super().__init__()
+        self.tags, self.pieces = set(), []
+        self.feed(value._repr_html_())
+        self.text = " ".join("".join(self.pieces).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.pieces.append(" " * (tag in ("td", "th", "br", "div")))
+
+    def handle_data(self, data):
+        self.pieces.append(data)
+
+
+def test_a_matrix_prints_and_reads_as_a_plain_table():
+    rain = cmx.examples.rain()
+    assert [line.split() for line in str(rain).splitlines()[-2:]] == [
+        ["Dry", "TN", "4", "FP", "1"],
+        ["Rain", "(+)", "FN", "2", "TP", "3"],
+    ]
+    assert (
+        "Rain (+) FN 2 rain missed 40% of row TP 3 rain foreseen 60% of row Recall 60.0% 3 of 5"
+        in Read(rain).text
+    )
+
+
+def test_a_fraction_survives_without_styles():
+    assert "(TP) / (TP + FN) = (119) / (119 + 56)" in Read(cmx.explain(ANTIGEN, "recall")).text
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        AWKWARD,
+        AWKWARD.top_confusions(),
+        cmx.explain(AWKWARD, "recall"),
+        cmx.report(AWKWARD),
+        cmx.sweep(TRUTH, range(6), pos_label=NAMES[0]),
+        cmx.compare([0, 1, 0, 1], dict(zip(NAMES, [[1, 2, 3, 4], [1, 3, 2, 4]], strict=True))),
+    ],
+    ids=type,
+)
+def test_names_stay_text(value):
+    page = Read(value)
+    assert NAMES[0] in page.text
+    assert NAMES[0] in str(value)
+    assert "script" not in page.tags
+    assert "mathjax_ignore" in value._repr_html_()
+
+
+@pytest.mark.parametrize("show", [lambda m: m, cmx.report, lambda m: cmx.explain(m, "accuracy")])
+def test_every_display_says_what_was_done_to_the_rows(show):
+    value = show(cmx.confusion_matrix(["Yes", "yes ", "No", None], [1, 0, 0, 1], missing="drop"))
+    for text in (str(value), Read(value).text):
+        assert "missing value: 1" in text
+        assert "“yes ”" in text
+        assert re.search(r"Yes \(\+\)|Positive class: “Yes”", text)
+
+
+@pytest.mark.parametrize("show", [lambda m: m, cmx.report, lambda m: cmx.explain(m, "recall")])
+def test_a_large_matrix_displays_small(show):
+    actual = np.arange(5000) % 1000
+    value = show(
+        cmx.confusion_matrix(actual, np.where(actual == 123, 877, actual) + (np.arange(5000) == 0))
+    )
+    assert len(value._repr_html_()) < 15_000
+    assert len(str(value)) < 3000
+    assert "123" in str(value)
+
+
+def test_the_report_has_the_published_intervals_and_names_their_method():
+    report = cmx.report(ANTIGEN, method="exact")
+    assert "Specificity 98.3% 97.3% to 99.1% 893 of 908" in Read(report).text
+    assert "Clopper-Pearson for proportions, log method for ratios" in str(report)
+    assert "PPV was 88.8% (119 of 134; 95% CI 82.2% to 93.6%)" in report.sentence
+    assert report.to_frame().loc["npv", ["estimate", "low", "high"]].tolist() == pytest.approx(
+        [0.941, 0.924, 0.955], abs=5e-4
+    )
+
+
+def test_a_weighted_report_claims_no_interval():
+    report = cmx.report([1, 1, 0], [1, 0, 0], sample_weight=[10, 30, 10])
+    assert "CI" not in str(report) + report.sentence
+    assert report.to_frame().loc["recall", "estimate"] == 0.25
+    assert report.to_frame()["low"].isna().all()
+
+
+def test_a_report_says_why_a_metric_is_undefined():
+    text = " ".join(str(cmx.report([1, 0], [0, 0])).split())
+    assert "Precision (PPV) undefined – nothing was predicted positive" in text
+
+
+def test_a_many_class_report_has_each_class_and_both_averages():
+    report = cmx.report([[2, 0, 0], [1, 1, 0], [0, 1, 3]], labels=["cat", "dog", "fox"])
+    estimates = report.to_frame()["estimate"]
+    assert estimates["cat", "precision"] == pytest.approx(2 / 3)
+    assert estimates["macro average", "precision"] == pytest.approx((2 / 3 + 1 / 2 + 1) / 3)
+    assert estimates["weighted average", "precision"] == pytest.approx((4 / 3 + 1 + 4) / 8)
+    assert "counts every class equally" in str(report)
+
+
+def test_exports_keep_names_as_text():
+    report = cmx.report(AWKWARD)
+    assert r"| \$5\_%\_\$9 \| {x} | TN 2 | FP 1 |" in report.to_markdown()
+    assert r"\<script\>a\&b\</script\>" in report.to_markdown()
+    assert r"\$5\_\%\_\$9 \textbar{} \{x\} & TN 2 & FP 1 \\" in report.to_latex()
+    assert report.to_latex().isascii()
+
+
+def test_exports_have_every_class():
+    report = cmx.report(np.eye(20, dtype=int) * 5, labels=[f"c{at}" for at in range(20)])
+    assert all(f"| c{at} | 5 |" in report.to_markdown() for at in range(20))
+
+
+def test_a_sweep_says_its_areas_and_doubts():
+    sweep = cmx.sweep([0, 0, 1, 1], [0.9, 0.6, 0.7, 0.1])
+    for text in (" ".join(str(sweep).split()), Read(sweep).text):
+        assert "ROC AUC 0.250" in text
+        assert "Check the positive class" in text
+
+
+@pytest.mark.parametrize(
+    ("gained", "expected"),
+    [(5, "no clear difference in accuracy"), (12, "“new” has higher accuracy than “old”")],
+)
+def test_a_comparison_claims_only_what_its_test_shows(gained, expected):
+    truth = [1] * gained + [0] * 20
+    comparison = cmx.compare(truth, {"old": [0] * len(truth), "new": truth})
+    assert math.isclose(comparison.differences[0].p_value, 2 / 2**gained)
+    assert expected in comparison.sentence
+    assert ("does not mean" in comparison.sentence) == (gained == 5)
