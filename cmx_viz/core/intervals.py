@@ -134,12 +134,10 @@ def _largest_share(matrix: ConfusionMatrix, level: float, method: Method) -> tup
 
 def _log_interval(metric: Metric, cells: Values, z: float) -> tuple[float, float]:
     """The delta method on the logarithm. It gives Simel's and Woolf's formulas."""
-    value = metric.evaluate(cells)
-    variance = _log_variance(metric, cells) if 0 < value < math.inf else 0
-    if variance < 1e-30:
+    # An empty cell would make the ratio infinite, or a rate of 3 in 3 look certain.
+    if not all(cells.values()):
         cells = {name: count + 0.5 for name, count in cells.items()}
-        value, variance = metric.evaluate(cells), _log_variance(metric, cells)
-    factor = math.exp(z * math.sqrt(variance))
+    value, factor = metric.evaluate(cells), math.exp(z * math.sqrt(_log_variance(metric, cells)))
     return value / factor, value * factor
 
 
@@ -162,10 +160,10 @@ def _posterior_interval(
 
     tallies = tally_draws(matrix, seed)
     draws = value(tallies)
+    ends = np.quantile(draws, [(1 - level) / 2, (1 + level) / 2], method="inverted_cdf")
     if len(matrix) > 2 and metric.unit != "ratio":
         # Over many small classes a slight bias adds up. It stands once between the truth and the
-        # estimate, and once more between the estimate and the draws.
-        centre = value(Tally(*(counts.mean(axis=1) for counts in tallies)))
-        draws = np.clip(draws - 2 * (np.median(draws) - centre), *metric.bounds)
-    low, high = np.quantile(draws, [(1 - level) / 2, (1 + level) / 2], method="inverted_cdf")
-    return low, high
+        # estimate, and once more between the estimate and the draws, so one end moves out by both.
+        bias = np.median(draws) - value(Tally(*(counts.mean(axis=1) for counts in tallies)))
+        ends = np.clip(ends - 2 * np.array([max(bias, 0), min(bias, 0)]), *metric.bounds)
+    return ends[0], ends[1]

@@ -13,7 +13,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 import cmx_viz as cmx
-from cmx_viz.core.metric import metrics
+from cmx_viz.core.metric import find_metric, metrics
 
 CELL = st.one_of(st.integers(0, 3), st.integers(0, 500))
 EVERY_METRIC = [m.given(**{p.name: p.example for p in m.parameters}) for m in metrics()]
@@ -73,6 +73,12 @@ def test_a_zero_cell_adds_a_half_and_leaves_one_end_open():
     assert ends(cm.interval("lr_minus")) == pytest.approx((0, high))
 
 
+def test_a_rate_of_three_in_three_is_not_taken_as_certain():
+    expected = Table2x2([[3.5, 0.5], [100.5, 900.5]]).riskratio_confint()
+    found = cmx.from_counts(tp=3, fn=0, fp=100, tn=900).interval("lr_plus")
+    assert ends(found) == pytest.approx(expected)
+
+
 def test_the_posterior_of_a_proportion_is_jeffreys_interval():
     found = cmx.from_counts(tp=30, fn=12, fp=5, tn=60).interval("recall", method="bayes")
     assert ends(found) == pytest.approx(proportion_confint(30, 42, method="jeffreys"), abs=0.01)
@@ -93,8 +99,9 @@ def test_no_interval_is_empty_or_out_of_range(tp, fn, fp, tn):
 @given(st.lists(st.integers(0, 4), min_size=9, max_size=9).filter(any))
 def test_nor_with_three_classes(counts):
     cm = cmx.from_table(np.reshape(counts, (3, 3)))
-    calls = [(m, "binary" if m.whole else "macro") for m in EVERY_METRIC]
-    for metric, average in [*calls, (EVERY_METRIC[2], "weighted"), (EVERY_METRIC[2], "micro")]:
+    # The mean prevalence of three classes is a third whatever the data.
+    calls = [(m, "binary" if m.whole else "macro") for m in EVERY_METRIC if m.name != "prevalence"]
+    for metric, average in [*calls, (find_metric("f1"), "weighted"), (find_metric("f1"), "micro")]:
         found = cm.interval(metric, average=average)
         if not math.isnan(found.estimate):
             assert metric.bounds[0] <= found.low <= found.estimate <= found.high <= metric.bounds[1]

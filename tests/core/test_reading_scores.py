@@ -58,6 +58,12 @@ def test_a_threshold_flags_what_numpy_flags(dtype, low):
         assert sw.at(threshold) == cmx.confusion_matrix(y, flagged)
 
 
+def test_a_long_list_keeps_every_score():
+    scores = np.random.default_rng(0).random(10_000)
+    sw = cmx.sweep(scores > 0.5, scores.tolist())
+    assert (sw.roc_auc, sw.thresholds[:0:-1].tolist()) == (1, sorted(scores))
+
+
 def test_a_marker_where_low_means_ill_keeps_its_units(rank):
     sw = rank([1, 1, 0, 0], [8.5, 10.1, 12.0, 14.2], low_is_positive=True)
     assert (sw.roc_auc, sw.best_threshold("f1"), sw.at(9).tp) == (1, 10.1, 1)

@@ -13,6 +13,8 @@ from cmx_viz.core.types import Array, Column, Label
 Unwrapped: TypeAlias = Any
 """A NumPy array, or a pandas one where NumPy would lose the gaps, the order or speed."""
 
+_CHUNK = 4096
+
 
 def is_a(value: object, library: str, *types: str) -> bool:
     """isinstance, for a library that need not be installed or loaded."""
@@ -83,7 +85,7 @@ def _from_list(items: list[Any] | tuple[Any, ...], role: str) -> Array:
             return small.view(bool) if isinstance(first, bool) and small.max() <= 1 else small
     if type(first) is float:
         with suppress(struct.error):
-            return np.frombuffer(struct.Struct(f"{len(items)}d").pack(*items))
+            return _packed_floats(items)
     if not isinstance(first, str):
         try:
             array = np.array(items)
@@ -95,6 +97,14 @@ def _from_list(items: list[Any] | tuple[Any, ...], role: str) -> Array:
         if array.ndim > 1:
             return np.array(items, object)
     return np.fromiter(items, object, len(items))
+
+
+def _packed_floats(items: list[Any] | tuple[Any, ...]) -> Array:
+    floats = np.empty(len(items))
+    for start in range(0, len(items), _CHUNK):
+        chunk = items[start : start + _CHUNK]
+        struct.Struct(f"{len(chunk)}d").pack_into(floats.data, start * floats.itemsize, *chunk)
+    return floats
 
 
 def _from_pandas(array: Any) -> Unwrapped:
