@@ -92,7 +92,7 @@ def growth(table: Table) -> None:
     }
     allowed = 2 * 10 * math.log(1e7) / math.log(1e6)
     for name, work in works.items():
-        times = best_times({"1M": lambda w=work: w(small), "10M": lambda w=work: w(large)}, 3)
+        times = best_times({"1M": lambda w=work: w(small), "10M": lambda w=work: w(large)}, 12)
         table.limit(f"{name}, 10M rows", times["10M"], "our 1M rows", times["1M"], allowed)
 
 
