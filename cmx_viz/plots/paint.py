@@ -12,7 +12,7 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Transform
+from matplotlib.transforms import Affine2D, Transform, TransformedPatchPath
 
 from cmx_viz.core.types import Array
 from cmx_viz.plots.fonts import literal
@@ -82,6 +82,8 @@ def paint(ax: Axes, marks: Sequence[Mark], placing: Affine2D, scale: float) -> l
     flat = list(flattened(marks))
     lettering = literal(*(mark.text for mark, *_ in flat if isinstance(mark, Label)))
     transform = placing + ax.transData
+    # Shared, or matplotlib would work it out again for each text.
+    outline = TransformedPatchPath(ax.patch)
     (xx, _, x0), (_, yy, y0), _ = placing.get_matrix().tolist()
     shapes: dict[float, list[tuple[Path, str, str, float, bool]]] = defaultdict(list)
     artists: list[Artist] = []
@@ -91,7 +93,9 @@ def paint(ax: Axes, marks: Sequence[Mark], placing: Affine2D, scale: float) -> l
             if mark.upright and "\n" not in mark.text:
                 style["verticalalignment"], middle = "baseline", mark.y + 0.35 * mark.size
             place = xx * (x + mark.x * size) + x0, yy * (y + middle * size) + y0
-            artists.append(ax.add_artist(Text(*place, mark.text, clip_on=False, zorder=4, **style)))
+            text = Text(*place, mark.text, clip_on=False, zorder=4, **style)
+            text.set_clip_path(outline)
+            artists.append(ax.add_artist(text))
         elif isinstance(mark, Line):
             points = placing.transform(np.reshape(mark.points, (-1, 2)) * size + (x, y))
             look: dict[str, Any] = {

@@ -110,7 +110,8 @@ def grid_scene(view: MatrixView, detail: Detail = FULL, widest: str = "") -> Dra
         _add_margins(scene, view, grid, look, widest)
     if detail != BARE or not look.minor:
         if view.scales[1].top < 1 or size > 6:
-            add_scales(scene, view.scales, grid.left)
+            # The margin already gives each diagonal cell's share.
+            add_scales(scene, view.scales[detail.margins and not view.normalize :], grid.left)
         elif size > 2 or view.normalize or view.matrix.pos_label is None:
             add_small_print(
                 scene,
@@ -149,7 +150,8 @@ def _stacks(
         stack = [Label(0, 0, main, look.main, cell.ink, roomy or row == column, role=cell.tag[:2])]
         if detail.words and cell.words:
             stack.append(Label(0, 0, lettering.clipped(cell.words, 100, 9, 3), 9, cell.ink))
-        if detail.shares and (roomy or cell.share >= _SHARE_WORTH_WRITING):
+        in_margin = row == column and detail.margins and not view.normalize
+        if detail.shares and (roomy or (cell.share >= _SHARE_WORTH_WRITING and not in_margin)):
             stack.append(Label(0, 0, cell.minor, look.minor, cell.ink))
         stacks[row, column] = stack
     return stacks, len(ranked) - len(stacks)

@@ -24,6 +24,7 @@ Colormap: TypeAlias = Callable[[Array], Array]
 
 # With more classes than this, errors spread so thinly that they need their own scale.
 MOST_ON_ONE_SCALE = 5
+_MOST_WITH_DECIMALS = 6
 _SCALE_TOPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1)
 
 
@@ -79,6 +80,10 @@ class MatrixView:
         if self.normalize == "all":
             return "all"
         return "row" if (self.normalize != "pred") == self.arranged.actual_in_rows else "column"
+
+    @property
+    def _decimals(self) -> int:
+        return int(len(self.matrix) <= _MOST_WITH_DECIMALS)
 
     def shares(self, actual: Array, predicted: Array) -> Array:
         tally = self.matrix.tally
@@ -138,7 +143,7 @@ class MatrixView:
         part = (
             numbers.DASH
             if math.isnan(share)
-            else numbers.percent(share, 0 if not self.normalize else 1)
+            else numbers.percent(share, self._decimals if self.normalize else 0)
         )
         if name and not math.isnan(share) and not self.normalize:
             part += f" of {self.share_of}"
@@ -180,10 +185,11 @@ class MatrixView:
     def _margin(self, title: str, part: float, whole: float, of_class: int | None) -> Margin:
         if of_class is not None and of_class == self.matrix.classes.pooled:
             return Margin(title, numbers.DASH, "")
+        of_all = title == "Accuracy"
         undefined = numbers.DASH if len(self.matrix) > 2 else numbers.UNDEFINED
         return Margin(
             title,
-            numbers.percent(part / whole) if whole else undefined,
+            numbers.percent(part / whole, 1 if of_all else self._decimals) if whole else undefined,
             numbers.out_of(part, whole),
         )
 

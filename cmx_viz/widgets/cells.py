@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cmx_viz.core.counting import ColumnOptions, tabulate
+from cmx_viz.core.counting import MatrixOptions, tabulate
 from cmx_viz.core.inputs.coded import read_labels
 from cmx_viz.core.inputs.rows import read_rows, split_options
 from cmx_viz.core.matrix import ConfusionMatrix
@@ -35,12 +35,11 @@ class Cases(NamedTuple):
 
 
 def read_cases(y_true: Column, y_pred: Column, options: Mapping[str, Any]) -> Cases:
-    reading, naming = split_options(options, ColumnOptions)
-    rows = read_rows(y_true, {"y_pred": (y_pred, read_labels)}, **reading)
-    matrix, resolved = tabulate(rows, rows.columns["y_pred"], **naming)
-    actual, predicted = (
-        rows.truth.lookup(resolved.lookups[0]),
-        rows.columns["y_pred"].lookup(resolved.lookups[1]),
-    )
-    kept = np.ones(len(actual), bool) if rows.kept is None else rows.kept
-    return Cases(matrix, actual, predicted, np.flatnonzero(kept), len(kept))
+    row_options, naming = split_options(options, MatrixOptions)
+    rows = read_rows(y_true, {"y_pred": (y_pred, read_labels)}, **row_options)
+    matrix, reading = tabulate(rows, rows.columns["y_pred"], **naming)
+    values = rows.truth.positions(), rows.columns["y_pred"].positions()
+    counted = ~reading.is_unclear(*values) if reading.policy == "drop" else slice(None)
+    actual, predicted = (classes[counted] for classes in reading.classify(*values))
+    kept = np.ones(len(rows.truth), bool) if rows.kept is None else rows.kept
+    return Cases(matrix, actual, predicted, np.flatnonzero(kept)[counted], len(kept))

@@ -29,7 +29,7 @@ def wording(value: ConfusionMatrix | Sweep) -> Story:
 def _from_names(story: Story, yes: str, no: str) -> Story:
     plain = bool(meaning(yes) and meaning(no))
     called_yes, called_no = ("positive", "negative") if plain else (quoted(yes), quoted(no))
-    cells = {name.lower(): text for name, text in OUTCOME_NAMES.items()}
+    cells = {"tp": "found", "fn": "missed", "fp": "false alarm", "tn": "cleared"}
     # "1 missed" would read as a count.
     if not plain and all(n[0].isalpha() and len(n) <= _LONGEST_NAME_IN_A_CELL for n in (yes, no)):
         cells = {"tp": f"{yes} found", "fn": f"{yes} missed"}

@@ -81,7 +81,7 @@ def command(page, name, arguments=None):
 
 
 def output(page, cell):
-    return page.locator(".jp-CodeCell").nth(cell).locator(".jp-OutputArea")
+    return page.locator(".jp-CodeCell").nth(cell).locator(".jp-Cell-outputArea")
 
 
 @contextmanager

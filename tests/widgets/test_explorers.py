@@ -279,3 +279,11 @@ def test_names_stay_text(kind):
     assert "<img" not in markup(explorer)
     assert explorer.matrix.pos_label == names[0]
     explorer.figure().canvas.draw()
+
+
+@pytest.mark.parametrize(("policy", "missed"), [("drop", [2]), ("wrong", [0, 2])])
+def test_inconclusive_rows_are_where_the_matrix_counts_them(policy, missed):
+    columns = ["Yes", "No", "Yes"], ["Unclear", "Negative", "Negative"]
+    explorer = cmx.explore_errors(*columns, inconclusive=policy)
+    assert explorer.rows.tolist() == missed
+    assert cmx.explore_cases(*columns, inconclusive=policy).matrix == explorer.matrix
