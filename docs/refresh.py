@@ -1,0 +1,78 @@
+"""Redraw the manual's pictures from the code beside them, and rewrite the metric reference."""
+
+import re
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
+
+from cmx_viz.core.metric import metrics
+from cmx_viz.words import numbers
+from cmx_viz.words.working import as_line, in_symbols
+
+DOCS = Path(__file__).parent
+_WORDS = {
+    "cases": "cases",
+    "positives": "positives",
+    "negatives": "negatives",
+    "flagged": "flagged",
+    "cleared": "cleared",
+}
+_PREAMBLE = """# Metrics
+
+`make docs` writes this page from the catalogue.
+
+Each name is an attribute of a matrix (`cm.recall`) and works in `cm.metric`, `cm.interval`,
+`sw.metric`, `sw.best_threshold`, `explain` and `quiz`. Parameters are keywords, as in
+`cm.metric("fbeta", beta=2)`; `"f2"` and `"f0.5"` are short for that. 0/0 is NaN, shown as
+"undefined", and x/0 is infinity.
+
+A metric with a many-class form uses the whole matrix and needs no positive class. With three
+classes or more, the others take `average="macro"`, `"weighted"`, `"micro"` or `None`, or
+`cm.one_vs_rest(label)`.
+"""
+
+
+def metric_reference():
+    sections = [_PREAMBLE]
+    for metric in metrics():
+        low, high = (numbers.intermediate(bound) for bound in metric.bounds)
+        lines = [
+            f"## {metric.title}",
+            "",
+            metric.question.format(**_WORDS),
+            "",
+            f"- Names: {', '.join(f'`{name}`' for name in metric.names)}",
+            f"- Formula: `{as_line(in_symbols(metric.formula))}`",
+        ]
+        if metric.whole is not None:
+            key = "; ".join(f"`{s.name}` is {s.meaning}" for s in metric.whole.symbols)
+            lines.append(f"- Many classes: `{as_line(in_symbols(metric.whole))}`, where {key}")
+        better = f"; {metric.better} is better" if metric.better else ""
+        lines.append(f"- Range: {low} to {high}{better}")
+        lines.append(f"- Blind spot: {metric.blind_spot.format(**_WORDS)}")
+        sections.append("\n".join(lines) + "\n")
+    return "\n".join(sections)
+
+
+def redraw(page):
+    """An image is the picture of the code block right under it. Its last line gives the figure."""
+    names = {}
+    blocks = r"(?:!\[[^\]]*\]\(([^)]+)\)\n\n)?```python\n(.*?)```"
+    for image, code in re.findall(blocks, page.read_text("utf-8"), re.S):
+        *body, last = code.splitlines() if image else [code, "None"]
+        exec("\n".join(body), names)
+        if (drawn := eval(last, names)) is not None:
+            figure = drawn if isinstance(drawn, Figure) else drawn.figure
+            figure = figure() if callable(figure) else figure
+            figure.savefig(
+                page.parent / image, dpi=110, bbox_inches="tight", metadata={"Software": None}
+            )
+        plt.close("all")
+
+
+if __name__ == "__main__":
+    plt.switch_backend("agg")
+    (DOCS / "metrics.md").write_text(metric_reference(), "utf-8")
+    for name in ("../README.md", "gallery.md", "explorers.md"):
+        redraw(DOCS / name)

@@ -1,0 +1,37 @@
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+import cmx_viz as cmx
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+WITH_CODE = [page for page in PAGES if "```python" in page.read_text("utf-8")]
+
+
+@pytest.mark.filterwarnings("ignore:More than 20 figures")
+@pytest.mark.parametrize("page", WITH_CODE, ids=lambda page: page.name)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S):
+        exec(compile(code, page.name, "exec"), names)
+    assert names["cmx"] is cmx
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_metric_reference_is_current():
+    written = runpy.run_path(str(ROOT / "docs/refresh.py"))["metric_reference"]()
+    assert (ROOT / "docs/metrics.md").read_text("utf-8") == written
+
+
+def test_the_api_page_has_every_public_name():
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+    assert [name for name in cmx.__all__ if not re.search(rf"`(cmx\.)?{name}\b", page)] == []
