@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from cmx_viz.views import lettering, theme
 from cmx_viz.views.axes import Names, add_scales, add_small_print, grid_frame
-from cmx_viz.views.matrix import Cell, Margin, MatrixView
+from cmx_viz.views.matrix import MOST_WITH_ROOM, Cell, Margin, MatrixView
 from cmx_viz.views.scene import Box, Frame, Label, Scene
 
 MOST_CLASSES = 32
 _MOST_NUMBERS = 200
-_SHARE_WORTH_WRITING = 0.05
 
 
 class Detail(NamedTuple):
@@ -46,7 +45,7 @@ class Look(NamedTuple):
 
 _LOOKS = (
     Look(2, 84, 54, 20, 8.5, 10.5, 4, 3),
-    Look(6, 52, 42, 13, 8.5, 10, 4, 2.5),
+    Look(MOST_WITH_ROOM, 52, 42, 13, 8.5, 10, 4, 2.5),
     Look(12, 34, 30, 9.5, 7.5, 9, 3, 1.5),
     Look(MOST_CLASSES, 17, 16, 8, 0, 8.5, 1, 1),
 )
@@ -134,7 +133,7 @@ def _stacks(
     view: MatrixView, look: Look, detail: Detail
 ) -> tuple[dict[tuple[int, int], list[Label]], int]:
     """The lines of text in each cell that has any, and how many cells go without."""
-    roomy = look.classes <= 6
+    roomy = look.classes <= MOST_WITH_ROOM
     cells = {
         (row, column): cell
         for row, cells in enumerate(view.cells)
@@ -151,7 +150,7 @@ def _stacks(
         if detail.words and cell.words:
             stack.append(Label(0, 0, lettering.clipped(cell.words, 100, 9, 3), 9, cell.ink))
         in_margin = row == column and detail.margins and not view.normalize
-        if detail.shares and (roomy or (cell.share >= _SHARE_WORTH_WRITING and not in_margin)):
+        if detail.shares and (roomy or (cell.share >= view.least_share_written and not in_margin)):
             stack.append(Label(0, 0, cell.minor, look.minor, cell.ink))
         stacks[row, column] = stack
     return stacks, len(ranked) - len(stacks)

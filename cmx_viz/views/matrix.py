@@ -24,7 +24,7 @@ Colormap: TypeAlias = Callable[[Array], Array]
 
 # With more classes than this, errors spread so thinly that they need their own scale.
 MOST_ON_ONE_SCALE = 5
-_MOST_WITH_DECIMALS = 6
+MOST_WITH_ROOM = 6
 _SCALE_TOPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1)
 
 
@@ -82,8 +82,13 @@ class MatrixView:
         return "row" if (self.normalize != "pred") == self.arranged.actual_in_rows else "column"
 
     @property
+    def least_share_written(self) -> float:
+        """Among many cells, a field of small percentages would hide the large ones."""
+        return 0 if len(self.matrix) <= MOST_WITH_ROOM else 0.05
+
+    @property
     def _decimals(self) -> int:
-        return int(len(self.matrix) <= _MOST_WITH_DECIMALS)
+        return int(len(self.matrix) <= MOST_WITH_ROOM)
 
     def shares(self, actual: Array, predicted: Array) -> Array:
         tally = self.matrix.tally
