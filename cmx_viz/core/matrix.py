@@ -227,7 +227,7 @@ class ConfusionMatrix(Catalogue, Displayable):
                 "treats them is unknown, at any prevalence."
             )
         wanted = np.where(np.arange(2) == positive, share, 1 - share) * self.total
-        note = Note(f"Expected counts at a prevalence of {100 * share:.6g}%, not observed ones.")
+        note = Note(f"Expected counts at a prevalence of {100 * share:.4g}%, not observed ones.")
         notes = (*(old for old in self.notes if not old.text.startswith("Expected")), note)
         table = self.table / actual[:, None] * wanted[:, None]
         return replace(self, table=table, basis="expected", notes=notes)

@@ -77,11 +77,17 @@ def text_style(label: Label, scale: float) -> dict[str, Any]:
     }
 
 
-def paint(ax: Axes, marks: Sequence[Mark], placing: Affine2D, scale: float) -> list[Artist]:
-    """Add the marks and return their artists, lowest first. ``scale`` is points per scene point."""
+def paint(
+    ax: Axes, marks: Sequence[Mark], placing: Affine2D, scale: float, onto: Transform | None = None
+) -> list[Artist]:
+    """Add the marks and return their artists, lowest first.
+
+    ``placing`` leads to data coordinates, or to those of ``onto``. ``scale`` sizes text and lines.
+    """
+    onto = onto or ax.transData
     flat = list(flattened(marks))
     lettering = literal(*(mark.text for mark, *_ in flat if isinstance(mark, Label)))
-    transform = placing + ax.transData
+    transform = placing + onto
     # Shared, or matplotlib would work it out again for each text.
     outline = TransformedPatchPath(ax.patch)
     (xx, _, x0), (_, yy, y0), _ = placing.get_matrix().tolist()
@@ -93,7 +99,7 @@ def paint(ax: Axes, marks: Sequence[Mark], placing: Affine2D, scale: float) -> l
             if mark.upright and "\n" not in mark.text:
                 style["verticalalignment"], middle = "baseline", mark.y + 0.35 * mark.size
             place = xx * (x + mark.x * size) + x0, yy * (y + middle * size) + y0
-            text = Text(*place, mark.text, clip_on=False, zorder=4, **style)
+            text = Text(*place, mark.text, clip_on=False, zorder=4, transform=onto, **style)
             text.set_clip_path(outline)
             artists.append(ax.add_artist(text))
         elif isinstance(mark, Line):
@@ -103,7 +109,11 @@ def paint(ax: Axes, marks: Sequence[Mark], placing: Affine2D, scale: float) -> l
                 "ls": "--" if mark.dashed else "-",
             }
             artists.append(
-                ax.add_artist(Line2D(*points.T, color=mark.colour, solid_capstyle="butt", **look))
+                ax.add_artist(
+                    Line2D(
+                        *points.T, color=mark.colour, solid_capstyle="butt", transform=onto, **look
+                    )
+                )
             )
         elif isinstance(mark, Picture):
             artists.append(_picture(ax, mark, Affine2D().scale(size).translate(x, y) + placing))

@@ -13,6 +13,7 @@ from cmx_viz.plots.fonts import literal
 from cmx_viz.plots.paint import paint, to_data
 from cmx_viz.views import lettering, theme
 from cmx_viz.views.scene import Frame
+from cmx_viz.views.score_axis import ScoreAxis
 from cmx_viz.views.scores import Y_LIMITS, Histogram
 from cmx_viz.words.sweeps import cautions, flagging
 from cmx_viz.words.wording import marked_names, remarks
@@ -41,15 +42,15 @@ def plot_scores(
     """
     sweep = as_sweep(source, y_score, options)
     histogram = Histogram(sweep)
-    cut = histogram.middle if threshold is None else threshold
+    cut = histogram.axis.middle if threshold is None else threshold
     sweep.at(cut)
     chart = Chart(ax, 400, 220, left=44)
     frame_scores(chart.ax, histogram, size_of(chart.ax)[1] / chart.scale, chart.scale)
     notes = [f"{flagging(sweep, cut)}."] * bool(title) + cautions(sweep) + remarks(sweep)
     chart.finish(title or flagging(sweep, cut), histogram.x_label, "", notes)
     width, height = (length / chart.scale for length in size_of(chart.ax))
-    frame = Frame(0, 0, width, height, histogram.x_limits, Y_LIMITS)
-    paint(chart.ax, histogram.marks(frame, cut), to_data(frame), chart.scale)
+    marks = histogram.marks(histogram.frame(0, 0, width, height), cut)
+    paint(chart.ax, marks, to_data(Frame(0, 0, width, height)), chart.scale, chart.ax.transAxes)
     return chart.ax
 
 
@@ -58,7 +59,8 @@ def frame_scores(ax: Axes, histogram: Histogram, height: float, scale: float = 1
     classes = histogram.sweep.classes
     names = marked_names(classes)[:: 1 if classes.positive else -1]
     names = lettering.distinct(names, height / 2 - 3, 9, 2)
-    ax.set(xlim=histogram.x_limits, ylim=Y_LIMITS, facecolor=theme.PAPER)
+    ax.set(ylim=Y_LIMITS, facecolor=theme.PAPER)
+    set_score_axis(ax, histogram.axis)
     look: dict[str, Any] = {
         "rotation": 90,
         "va": "center",
@@ -67,5 +69,14 @@ def frame_scores(ax: Axes, histogram: Histogram, height: float, scale: float = 1
     }
     ax.set_yticks([Y_LIMITS[0] / 2, Y_LIMITS[1] / 2], names, **look, **literal(*names))
     ax.tick_params(axis="y", length=0)
-    ax.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
     ax.spines[["left", "top", "right"]].set_visible(False)
+
+
+def set_score_axis(ax: Axes, axis: ScoreAxis) -> None:
+    if axis.is_log:
+        ax.set_xscale("log")
+        ax.xaxis.set_major_formatter("{x:,.6g}")
+        ax.minorticks_off()
+    else:
+        ax.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10], integer=axis.kind == "ratings")
+    ax.set_xlim(axis.limits)

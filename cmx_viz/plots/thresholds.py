@@ -12,9 +12,11 @@ from cmx_viz.core.scoring import SweepOptions
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.core.types import Array, Column
 from cmx_viz.plots.chart import Chart, series_style
+from cmx_viz.plots.scores import set_score_axis
 from cmx_viz.views import theme
 from cmx_viz.views.curves import visible
-from cmx_viz.views.scores import Histogram
+from cmx_viz.views.scene import Frame
+from cmx_viz.views.score_axis import ScoreAxis
 from cmx_viz.words import numbers
 from cmx_viz.words.sweeps import cautions
 from cmx_viz.words.wording import positive_class, remarks, upper_first, wording
@@ -57,8 +59,9 @@ def plot_thresholds(
         [metrics] if isinstance(metrics, str) else list(metrics or ("recall", "precision", "f1"))
     )
     chosen = [find_metric("cost", **costs)] if costs else [find_metric(name) for name in names]
-    limits = Histogram(sweep).x_limits
-    lines = [_steps(sweep, sweep.metric(metric), limits) for metric in chosen]
+    axis = ScoreAxis.of(sweep.ranking)
+    limits = axis.limits
+    lines = [_steps(sweep, sweep.metric(metric), axis) for metric in chosen]
     if threshold is not None:
         sweep.at(threshold)
 
@@ -67,7 +70,8 @@ def plot_thresholds(
     low = np.nanmin(heights, initial=0)
     high = np.nanmax(heights, initial=0 if costs else 1) or 1
     span = (low - (high - low) / 60, high + (high - low) / 60)
-    chart.ax.set(xlim=limits, ylim=span)
+    chart.ax.set_ylim(span)
+    set_score_axis(chart.ax, axis)
     for at, (metric, line) in enumerate(zip(chosen, lines, strict=True)):
         chart.line(line, "" if costs else metric.heading, **series_style(at))
     if threshold is not None:
@@ -93,12 +97,12 @@ def plot_thresholds(
     return chart.finish(title or upper_first(heading), x_label, y_label, notes)
 
 
-def _steps(sweep: Sweep, values: Array, limits: tuple[float, float]) -> Array:
+def _steps(sweep: Sweep, values: Array, axis: ScoreAxis) -> Array:
     """A value holds from its own score up to the next one that flags more."""
-    x = np.clip(sweep.thresholds.astype(float), *limits)
+    x = np.clip(sweep.thresholds.astype(float), *axis.limits)
     y = np.where(np.isfinite(values), values, np.nan)
     keep = visible(
-        (x - limits[0]) / (limits[1] - limits[0]), y / (np.nanmax(np.abs(y), initial=0) or 1), 2000
+        axis.along(Frame(0, 0, 1, 1)).x(x), y / (np.nanmax(np.abs(y), initial=0) or 1), 2000
     )
-    far_end = limits[sweep.ranking.low_is_positive]
+    far_end = axis.limits[sweep.ranking.low_is_positive]
     return np.column_stack([np.append(x[keep], far_end).repeat(2)[1:-1], y[keep].repeat(2)])

@@ -139,9 +139,12 @@ class Frame(NamedTuple):
     height: float
     x_limits: tuple[float, float] = (0, 1)
     y_limits: tuple[float, float] = (0, 1)
+    x_is_log: bool = False
 
     def x(self, value: Any) -> Any:
         low, high = self.x_limits
+        if self.x_is_log:
+            return self.left + self.width * np.log(value / low) / np.log(high / low)
         return self.left + self.width * ((value - low) / (high - low))
 
     def y(self, value: Any) -> Any:

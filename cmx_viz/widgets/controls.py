@@ -7,6 +7,7 @@ from typing import Any
 
 import ipywidgets
 
+from cmx_viz.views.score_axis import ScoreAxis
 from cmx_viz.words import numbers
 
 _PREVALENCES = (
@@ -35,18 +36,31 @@ class Slider(Control):
     """The setting may lie between the slider's steps or past its ends, and stays exact."""
 
     def read(self, state: Mapping[str, Any]) -> dict[str, Any]:
-        value = _without_noise(self.widget.value, self.widget.step)
+        value = self._tidy(self.widget.value)
         return {} if value == self._nearest(state[self.setting]) else {self.setting: value}
 
     def show(self, state: Mapping[str, Any]) -> None:
-        if _without_noise(self.widget.value, self.widget.step) != state[self.setting]:
+        if self._tidy(self.widget.value) != state[self.setting]:
             self.widget.value = self._nearest(state[self.setting])
 
     def _nearest(self, value: float) -> float:
-        step = self.widget.step
-        return _without_noise(
-            round(min(max(value, self.widget.min), self.widget.max) / step) * step, step
-        )
+        return self._tidy(self._on_a_step(value))
+
+    def _on_a_step(self, place: float) -> float:
+        step = float(self.widget.step)
+        return round(float(min(max(place, self.widget.min), self.widget.max)) / step) * step
+
+    def _tidy(self, value: float) -> float:
+        """0.3, not the 0.30000000000000004 that steps add up to."""
+        return float(round(value, 6 - math.floor(math.log10(self.widget.step))))
+
+
+class LogSlider(Slider):
+    def _nearest(self, value: float) -> float:
+        return self._tidy(10 ** self._on_a_step(math.log10(value) if value > 0 else -math.inf))
+
+    def _tidy(self, value: float) -> float:
+        return float(f"{value:.3g}")
 
 
 class Count(Control):
@@ -71,6 +85,19 @@ def slider(
     return Slider(
         setting, ipywidgets.FloatSlider(span[0], min=span[0], max=span[1], step=step, **look)
     )
+
+
+def threshold(axis: ScoreAxis, low_is_positive: bool) -> Slider:
+    """It goes one step past the scores, so that it can also flag nothing."""
+    ends = map(math.log10 if axis.is_log else float, (axis.low, axis.high))
+    low, high = (end / axis.step for end in ends)
+    # Rounding a log step to three digits may move it inwards, so that one has a step to spare.
+    below, above = low_is_positive + axis.is_log, (not low_is_positive) + axis.is_log
+    span = (math.floor(low) - below) * axis.step, (math.ceil(high) + above) * axis.step
+    if not axis.is_log:
+        return slider("threshold", "Threshold", span, axis.step)
+    look = {"min": span[0], "max": span[1], "step": axis.step, "readout": False}
+    return LogSlider("threshold", ipywidgets.FloatLogSlider(axis.low, **look, **_wide("Threshold")))
 
 
 def count(setting: str, label: str, most: int) -> Count:
@@ -117,11 +144,6 @@ def _flexible(least: str, basis: str) -> dict[str, str]:
 
 def _wide(label: str) -> dict[str, Any]:
     return {"description": label, "style": _LABEL, "layout": _flexible("260px", "260px")}
-
-
-def _without_noise(value: float, step: float) -> float:
-    """0.3, not the 0.30000000000000004 that steps add up to."""
-    return float(round(value, 6 - math.floor(math.log10(step))))
 
 
 def _prevalence_options(wanted: float) -> list[tuple[str, float]]:

@@ -1,6 +1,7 @@
 """Set the four counts, pick a metric, and see it worked through."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
@@ -10,6 +11,7 @@ from cmx_viz.core.counting import MatrixOptions
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.messages import check_choice, check_whole
 from cmx_viz.core.metric import Metric, find_metric, metrics
+from cmx_viz.core.notes import Note
 from cmx_viz.core.people import crowd
 from cmx_viz.core.types import Column
 from cmx_viz.plots.panels import PANEL_WIDTH
@@ -45,7 +47,11 @@ class CountsExplorer(Explorer):
     metric = Setting[str]()
 
     def __init__(self, matrix: ConfusionMatrix, metric: str | Metric) -> None:
-        self._start = matrix if matrix.basis == "counted" else crowd(matrix)
+        self._start = matrix
+        if matrix.basis != "counted":
+            self._start = replace(
+                crowd(matrix), notes=(Note("Scaled and rounded to whole cases."),)
+            )
         cells, story = self._start.cells("explore_counts"), wording(matrix)
         self._most = max(20, int(self._start.total))
         # A rare class gets a shorter range, or its few cases could not be dragged one by one.

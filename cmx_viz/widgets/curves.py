@@ -17,8 +17,8 @@ from cmx_viz.plots.panels import PANEL_WIDTH, Panels
 from cmx_viz.views import theme
 from cmx_viz.views.curves import PR, ROC
 from cmx_viz.views.meters import meters_scene, sentences_scene
-from cmx_viz.views.scene import Frame, Line, Scene
-from cmx_viz.views.scores import Y_LIMITS, Histogram
+from cmx_viz.views.scene import Line, Scene
+from cmx_viz.views.scores import Histogram
 from cmx_viz.widgets import controls
 from cmx_viz.widgets.charts import curve_axes, curve_frame, curve_marks, score_axes
 from cmx_viz.widgets.explorer import Explorer, Setting, State
@@ -42,7 +42,7 @@ class CurvesExplorer(Explorer):
             (_CLASSES, None) if like is None else (like.classes, like.story)
         )
         self._histogram = Histogram(self._sweep_of({"separation": 0, "prevalence": 0.5}))
-        self._frame = Frame(28, 4, 302, 128, self._histogram.x_limits, Y_LIMITS)
+        self._frame = self._histogram.frame(28, 4, 302, 128)
         sliders = [
             controls.slider("separation", "Separation", (0, _WIDEST_SEPARATION), 0.1, ".1f"),
             controls.prevalence("prevalence"),

@@ -18,8 +18,8 @@ from cmx_viz.views.curves import PR, ROC
 from cmx_viz.views.grid import grid_scene
 from cmx_viz.views.matrix import MatrixView
 from cmx_viz.views.meters import sentences_scene
-from cmx_viz.views.scene import Frame, Label, Scene
-from cmx_viz.views.scores import Y_LIMITS, Histogram
+from cmx_viz.views.scene import Label, Scene
+from cmx_viz.views.scores import Histogram
 from cmx_viz.widgets import controls
 from cmx_viz.widgets.charts import curve_axes, curve_frame, curve_marks, score_axes
 from cmx_viz.widgets.explorer import Explorer, Setting, State
@@ -41,21 +41,14 @@ class ThresholdExplorer(Explorer):
         self, sweep: Sweep, threshold: float | None, cost_fp: float, cost_fn: float
     ) -> None:
         self.sweep, self._histogram = sweep, Histogram(sweep)
-        self._frame = Frame(28, 24, 302, 136, self._histogram.x_limits, Y_LIMITS)
+        self._frame = self._histogram.frame(28, 24, 302, 136)
         self._notes = [*cautions(sweep), *remarks(sweep)]
-        (low, high), step = self._histogram.span, self._histogram.step
-        # One step past the scores, so that the slider can also flag nothing.
-        is_low = sweep.ranking.low_is_positive
-        span = (
-            (math.floor(low / step) - is_low) * step,
-            (math.ceil(high / step) + (not is_low)) * step,
-        )
-        slider = controls.slider("threshold", "Threshold", span, step)
+        slider = controls.threshold(self._histogram.axis, sweep.ranking.low_is_positive)
         costs = [controls.amount("cost_fp", "Cost of FP"), controls.amount("cost_fn", "Cost of FN")]
         jumps = [controls.button(label, partial(self.jump, name)) for label, name in _JUMPS.items()]
         for button in jumps:
             button.disabled = math.isnan(sweep.roc_auc)
-        start = self._histogram.middle if threshold is None else threshold
+        start = self._histogram.axis.middle if threshold is None else threshold
         state = {"threshold": start, "cost_fp": cost_fp, "cost_fn": cost_fn}
         super().__init__(
             state, [slider, *costs], [controls.row(slider), controls.row(*costs, *jumps)]

@@ -14,7 +14,7 @@ def count(amount: float) -> str:
     """Exact with separators; a weighted amount keeps two decimals, or two digits if small."""
     if isinstance(amount, int):
         return _signed(f"{amount:,}")
-    return _significant(amount, 2) if abs(amount) < 0.1 else _trimmed(_fixed(amount, 2))
+    return _trimmed(_significant(amount, 2) if abs(amount) < 0.1 else _fixed(amount, 2))
 
 
 def room_for(total: float) -> str:

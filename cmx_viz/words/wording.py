@@ -31,7 +31,7 @@ def _from_names(story: Story, yes: str, no: str) -> Story:
     called_yes, called_no = ("positive", "negative") if plain else (quoted(yes), quoted(no))
     cells = {"tp": "found", "fn": "missed", "fp": "false alarm", "tn": "cleared"}
     # "1 missed" would read as a count.
-    if not plain and all(n[0].isalpha() and len(n) <= _LONGEST_NAME_IN_A_CELL for n in (yes, no)):
+    if not plain and all(n[:1].isalpha() and len(n) <= _LONGEST_NAME_IN_A_CELL for n in (yes, no)):
         cells = {"tp": f"{yes} found", "fn": f"{yes} missed"}
         cells |= {"fp": f"taken for {yes}", "tn": f"{no} confirmed"}
     return replace(

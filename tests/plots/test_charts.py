@@ -12,8 +12,8 @@ from sklearn import metrics
 
 import cmx_viz as cmx
 from cmx_viz.views.curves import PR, ROC
-from cmx_viz.views.scene import Bars, Frame
-from cmx_viz.views.scores import Y_LIMITS, Histogram
+from cmx_viz.views.scene import Bars
+from cmx_viz.views.scores import Histogram
 from cmx_viz.views.theme import OUTCOME_COLOURS
 
 AIRPORT, SCREEN = cmx.examples.airport(), cmx.examples.mammography()
@@ -142,7 +142,15 @@ def test_doubtful_scores_are_explained(plot, truth, score, expected):
 
 @pytest.mark.parametrize("plot", [cmx.plot_scores, cmx.plot_thresholds])
 @pytest.mark.parametrize(
-    "score", [[-np.inf, 1, 2, np.inf], [np.inf] * 4, [7] * 4, [1e-9, 2e-9, 3e-9, 5e-9]]
+    "score",
+    [
+        [-np.inf, 1, 2, np.inf],
+        [np.inf] * 4,
+        [7] * 4,
+        [-1e308, 0, 1, 1e308],
+        [0, 0.5, 3, 9000],
+        [1e-9, 2e-9, 3e-9, 5e-9],
+    ],
 )
 def test_score_axes_stay_finite(plot, score):
     ax = plot([0, 1, 0, 1], score)
@@ -158,7 +166,7 @@ def test_score_axes_stay_finite(plot, score):
 def test_the_bars_areas_are_the_four_counts(rows, threshold, low):
     truth, score = np.array([(True, 3), (False, 2), *rows]).T
     histogram = Histogram(cmx.sweep(truth, score, low_is_positive=low))
-    marks = histogram.marks(Frame(0, 0, 400, 400, histogram.x_limits, Y_LIMITS), threshold)
+    marks = histogram.marks(histogram.frame(0, 0, 400, 400), threshold)
     ink = {
         name: next(m for m in marks if isinstance(m, Bars) and m.fill == colour)
         .rectangles[:, 2:]
@@ -177,6 +185,16 @@ def test_a_metric_holds_between_scores_as_the_threshold_rule_says(low):
     x, y = ax.lines[0].get_xydata()[:: 1 if low else -1].T
     expected = [1 / 3, 1 / 3, 2 / 3] if low else [2 / 3, 2 / 3, 1 / 3]
     assert np.interp([15, 25, 35], x, y) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("plot", [cmx.plot_scores, cmx.plot_thresholds])
+def test_a_skewed_marker_gets_a_log_axis_in_its_own_units(plot):
+    ax = plot(TRUTH, np.exp(2 * scores(1)), threshold=10)
+    line = ax.lines[-1]
+    x, _ = line.get_transform().transform(line.get_xydata()[0])
+    assert ax.get_xscale() == "log"
+    assert x == pytest.approx(ax.transData.transform((10, 0))[0])
+    assert faults(ax.figure) == []
 
 
 def test_the_lowest_cost_is_marked():

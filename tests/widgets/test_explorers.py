@@ -177,6 +177,16 @@ def test_the_sliders_ends_flag_nothing_and_everything(truth, scores, low):
     assert "nan" not in markup(explorer)
 
 
+def test_a_skewed_marker_gets_a_log_slider_in_its_own_units():
+    explorer = cmx.explore_threshold([0, 0, 0, 1, 1], [0.1004, 0.4, 2, 30, 9996])
+    slider = explorer.controls[0]
+    for value, flagged in [(10**slider.min, 5), (1.5, 3), (10**slider.max, 0)]:
+        slider.value = value
+        assert explorer.matrix.tp + explorer.matrix.fp == flagged
+    explorer.jump("f1")
+    assert (explorer.threshold, slider.value) == (30, pytest.approx(30, rel=0.02))
+
+
 def test_infinite_scores_keep_a_finite_slider():
     explorer = cmx.explore_threshold([0, 1, 0, 1], [-math.inf, 2, 1, math.inf])
     slider = explorer.controls[0]

@@ -1,1 +1,0 @@
-"""Its presence puts this folder, with its shared helpers, on the import path."""
