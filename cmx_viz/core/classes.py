@@ -79,7 +79,8 @@ class Classes:
             raise ValueError(
                 f"pos_label= needs two classes, but there are {len(self):,}: "
                 f"{listing(self.labels)}. If they are all meant, leave it out, and set one class "
-                f"against the others with .one_vs_rest({pos_label!r})."
+                f"against the others with .one_vs_rest({pos_label!r}). For one column of scores, "
+                f"use cmx.sweep(y_true == {pos_label!r}, y_score)."
             )
         return replace(self, positive=self.index(pos_label, "pos_label="))
 

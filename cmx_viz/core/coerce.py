@@ -23,7 +23,7 @@ def as_matrix(source: Any, y_pred: Column, options: Mapping[str, Any]) -> Confus
     """From a matrix, a table of counts, or the actual and predicted columns."""
     check_options(options, MatrixOptions)
     if isinstance(source, Sweep):
-        raise TypeError("A sweep holds a matrix for every threshold. Choose one: sw.at(0.5).")
+        raise TypeError("A sweep holds a matrix for every threshold. Choose one: sw.at(threshold).")
     if isinstance(source, ConfusionMatrix):
         _refuse_extras(y_pred, options, "matrix", "pos_label", "display_labels", "story")
         return source.relabel(**options) if options else source

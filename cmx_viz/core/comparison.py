@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -17,13 +17,14 @@ from cmx_viz.core.display import Displayable, describe_comparison
 from cmx_viz.core.inputs.coded import Coded, read_labels
 from cmx_viz.core.inputs.containers import column_names, columns_of, unwrap
 from cmx_viz.core.inputs.numeric import Numeric, has_two_values_at_most, is_whole, read_numbers
-from cmx_viz.core.inputs.resolve import Seen
+from cmx_viz.core.inputs.resolve import Seen, resolve
 from cmx_viz.core.inputs.rows import Rows, read_rows, split_options
 from cmx_viz.core.intervals import Interval, require_sample, z_score
 from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.messages import check_choice
 from cmx_viz.core.metric import find_metric
 from cmx_viz.core.notes import Note
-from cmx_viz.core.scoring import SweepOptions, rank
+from cmx_viz.core.scoring import rank
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.core.types import Array, Column
 
@@ -31,10 +32,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _GLANCE = 100
-
-
-class CompareOptions(SweepOptions, MatrixOptions):
-    pass
 
 
 @dataclass(frozen=True)
@@ -106,7 +103,12 @@ class Comparison(Displayable):
 
 
 def compare(
-    y_true: Column, models: Any, *, level: float = 0.95, **options: Unpack[CompareOptions]
+    y_true: Column,
+    models: Any,
+    *,
+    level: float = 0.95,
+    low_is_positive: bool | Collection[str] | Mapping[str, bool] = False,
+    **options: Unpack[MatrixOptions],
 ) -> Comparison:
     """Compare models on the same cases: AUC by DeLong's test, predictions by exact McNemar.
 
@@ -115,8 +117,10 @@ def compare(
     models
         A dict from each model's name to its scores, or to its predicted classes. With
         ``missing="drop"``, a row that any model lacks is dropped for all.
+    low_is_positive
+        True if low means positive for every model's scores, or the names of those where it does.
 
-    The other options are those of ``sweep`` and ``confusion_matrix``.
+    The other options are those of ``confusion_matrix``.
 
     Examples
     --------
@@ -128,15 +132,19 @@ def compare(
     if len(named) < 2:
         raise ValueError("compare takes two models or more, as in {'old': a, 'new': b}.")
     z_score(level)
-    reading, naming = split_options(options, CompareOptions)
+    reading, naming = split_options(options, MatrixOptions)
     sources = {f"model {name!r}": (column, _read_output) for name, column in named.items()}
     rows = read_rows(y_true, sources, **reading)
     require_sample(rows.basis)
     outputs = dict(zip(named, rows.columns.values(), strict=True))
-    labelled = {name: _as_predictions(output, rows) for name, output in outputs.items()}
+    falling = _pointing_down(low_is_positive, list(named))
+    truth = resolve([Seen(rows.truth, rows.truth.used())], labels=naming.get("labels"))
+    labelled = {
+        name: _as_predictions(output, len(truth.classes)) for name, output in outputs.items()
+    }
     predictions = {name: column for name, column in labelled.items() if column is not None}
     if len(predictions) == len(outputs):
-        if naming.pop("low_is_positive", False):
+        if falling:
             raise ValueError("low_is_positive= is for scores, but these are predicted classes.")
         rows = replace(rows, columns=predictions)
         return _compare_predictions(rows, list(named), level, **naming)
@@ -149,7 +157,7 @@ def compare(
         )
     if naming.pop("inconclusive", "raise") != "raise":
         raise ValueError("inconclusive= is for predicted classes, but these are scores.")
-    return _compare_scores(rows, outputs, level, naming)
+    return _compare_scores(rows, outputs, falling, level, naming)
 
 
 def named_columns(models: Any) -> dict[str, Column]:
@@ -159,6 +167,20 @@ def named_columns(models: Any) -> dict[str, Column]:
     if len(named) < len(names):
         raise ValueError("Two models have the same name. Give each its own.")
     return named
+
+
+def _pointing_down(low: bool | Collection[str] | Mapping[str, bool], names: list[str]) -> list[str]:
+    """The models whose low scores mean positive."""
+    if not isinstance(low, Collection):
+        return names if low else []
+    chosen = (
+        low
+        if isinstance(low, Mapping)
+        else dict.fromkeys([low] if isinstance(low, str) else low, True)
+    )
+    for name in chosen:
+        check_choice("low_is_positive", str(name), names)
+    return [str(name) for name, is_low in chosen.items() if is_low]
 
 
 def _read_output(source: Column, role: str) -> Coded | Numeric:
@@ -183,23 +205,27 @@ def _read_output(source: Column, role: str) -> Coded | Numeric:
     return read_labels(array, role)
 
 
-def _as_predictions(output: Coded | Numeric, rows: Rows) -> Coded | None:
+def _as_predictions(output: Coded | Numeric, classes: int) -> Coded | None:
     if isinstance(output, Coded):
         return output
     numbers = output.array
     if numbers.ndim > 1 or not (is_whole(numbers[:_GLANCE]) and is_whole(numbers)):
         return None
-    if has_two_values_at_most(numbers) or len(Seen(rows.truth, rows.truth.used()).distinct) > 2:
+    if has_two_values_at_most(numbers) or classes > 2:
         return read_labels(numbers, output.role)
     return None
 
 
 def _compare_scores(
-    rows: Rows, outputs: dict[str, Numeric], level: float, naming: dict[str, Any]
+    rows: Rows,
+    outputs: dict[str, Numeric],
+    falling: list[str],
+    level: float,
+    naming: dict[str, Any],
 ) -> Comparison:
     sweeps, placed = {}, {}
     for name, output in outputs.items():
-        sweeps[name], scores, is_positive = rank(rows, output, **naming)
+        sweeps[name], scores, is_positive = rank(rows, output, name in falling, **naming)
         if len(sweeps[name].classes) > 2 or math.isnan(sweeps[name].roc_auc):
             raise ValueError(
                 "Comparing scores needs cases of exactly two classes. With more, compare the "

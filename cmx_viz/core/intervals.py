@@ -107,7 +107,7 @@ def matrix_interval(
         values = matrix.cells() if by_cells else matrix.tally.whole()
         part, whole = (side.evaluate(values) for side in proportion)
         low, high = _share(part, whole, level, method)
-    title = metric.heading if average == "binary" else f"{metric.heading}, {average} average"
+    title = metric.heading_for(average)
     low, high = float(min(low, estimate)), float(max(high, estimate))
     return Interval(estimate, low, high, level, method, title, metric.unit)
 

@@ -188,7 +188,7 @@ class ConfusionMatrix(Catalogue, Displayable):
         Examples
         --------
         >>> cmx.from_counts(tp=119, fn=56, fp=15, tn=893).interval("sensitivity", method="exact")
-        Recall 68.0% (95% CI 60.5% to 74.8%, Clopper-Pearson)
+        Sensitivity 68.0% (95% CI 60.5% to 74.8%, Clopper-Pearson)
         """
         found = find_metric(metric, **arguments)
         return matrix_interval(self, found, average, level, method, random_state)

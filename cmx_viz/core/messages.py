@@ -24,7 +24,9 @@ def quantity(count: float, noun: str, plural: str | None = None) -> str:
 def suggestion(typed: object, known: Iterable[object]) -> str:
     """A sentence that names the nearest known word, or nothing."""
     by_text = {str(word).casefold(): word for word in known}
-    nearest = difflib.get_close_matches(str(typed).casefold(), by_text, n=1)
+    text = str(typed).casefold()
+    longer = [word for word in by_text if len(text) > 2 and word.startswith(text)]
+    nearest = difflib.get_close_matches(text, by_text, n=1) or longer
     return f" Did you mean {by_text[nearest[0]]!r}?" if nearest else ""
 
 

@@ -70,6 +70,26 @@ class Metric(Formula):
                 title = title.replace(parameter.sign, f"{self.arguments[parameter.name]:g}")
         return title
 
+    def heading_for(self, average: str) -> str:
+        return self.heading if average == "binary" else f"{self.heading}, {average} average"
+
+    @property
+    def key(self) -> str:
+        """Tells it from any other metric, including itself with other parameters."""
+        return self.heading if self.arguments else self.name
+
+    def called(self, alias: str) -> Metric:
+        """Under the title that goes with an alias, so that "sensitivity" is answered as asked."""
+        titles = self.also.split(", ")
+        asked = [title for title in titles if _key(title) == alias != self.name]
+        if not asked:
+            return self
+        others = [
+            self.title.lower() if self.title[1].islower() else self.title,
+            *(t for t in titles if t not in asked),
+        ]
+        return replace(self, title=asked[0][0].upper() + asked[0][1:], also=", ".join(others))
+
     @property
     def parts(self) -> tuple[Formula, ...]:
         return (self.formula,)
@@ -120,7 +140,7 @@ def find_metric(metric: str | Metric, **arguments: float) -> Metric:
     key = _key(metric)
     found = REGISTRY.get(key) or {_key(m.title): m for m in REGISTRY.values()}.get(key)
     if found is not None:
-        return found.given(**arguments)
+        return found.called(key).given(**arguments)
     if beta := re.fullmatch(r"f(\d+(?:\.\d+)?)", key):
         return REGISTRY["fbeta"].given(beta=float(beta[1])).given(**arguments)
     hint = suggestion(key, REGISTRY) or f" The metrics are {', '.join(m.name for m in metrics())}."

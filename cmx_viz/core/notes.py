@@ -1,7 +1,7 @@
 """What a display must say about how its input was read."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 
@@ -11,6 +11,8 @@ class Note:
 
     text: str
     count: float | None = None
+    routine: bool = False
+    """It is about tidying that lost nothing, so text for a paper leaves it out."""
 
     def __str__(self) -> str:
         return self.text if self.count is None else f"{self.text}: {round(self.count, 2):,}."
@@ -20,7 +22,8 @@ Notes: TypeAlias = tuple[Note, ...]
 
 
 def merged(notes: Iterable[Note]) -> Notes:
-    counts: dict[str, float | None] = {}
+    by_text: dict[str, Note] = {}
     for note in notes:
-        counts[note.text] = note.count and note.count + (counts.get(note.text) or 0)
-    return tuple(Note(text, count) for text, count in counts.items())
+        earlier = by_text[note.text].count if note.text in by_text else None
+        by_text[note.text] = replace(note, count=note.count and note.count + (earlier or 0))
+    return tuple(by_text.values())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -141,6 +142,18 @@ class Ranking:
                 for side in (self.positive, self.negative)
             )
         return self.cells(tp, fp)
+
+    def shortest(self, threshold: float) -> str:
+        """As few digits as will flag the same cases, so that it is safe to copy."""
+        if float(f"{threshold:.6g}") == threshold:
+            return f"{threshold:.15g}"
+        flagged = self.cells_at(threshold)
+        for digits in range(3, 18):
+            for rounding in (ROUND_HALF_UP, ROUND_FLOOR, ROUND_CEILING):
+                short = float(Context(digits, rounding).create_decimal(repr(float(threshold))))
+                if self.cells_at(short) == flagged:
+                    return repr(short).removesuffix(".0")
+        return str(threshold)
 
     def corners(self) -> dict[str, Any]:
         """The cells wherever a curve turns, from nothing flagged to everything."""

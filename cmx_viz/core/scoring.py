@@ -79,6 +79,11 @@ def rank(
     **naming: Any,
 ) -> tuple[Sweep, Array, Array]:
     """The sweep of some rows, with the scores and the positive rows behind its last ranking."""
+    if not isinstance(low_is_positive, bool | np.bool):
+        raise TypeError(
+            "low_is_positive= is True or False here. For models that point different ways, name "
+            "them: cmx.compare(y_true, models, low_is_positive=['ferritin'])."
+        )
     truth = Seen(rows.truth, rows.truth.used())
     is_table = scores.array.ndim > 1
     if is_table and naming.get("labels") is None:
@@ -93,6 +98,9 @@ def rank(
         positions = columns_by_class(scores, classes, truth)
         wanted = range(len(classes)) if len(classes) > 2 else [_positive(classes)]
         columns = {at: np.ascontiguousarray(scores.array[:, positions[at]]) for at in wanted}
+        if len(classes) > 2 and positions != sorted(positions) and scores.names is None:
+            order = listing([classes.labels[positions.index(at)] for at in range(len(classes))])
+            notes += (Note(f"The scores' columns were read in sorted class order: {order}."),)
         if len(classes) == 2:
             used = positions[wanted[0]]
             which = f"“{scores.names[used]}”" if scores.names else f"{used} (counting from 0)"

@@ -18,7 +18,7 @@ from cmx_viz.core.inputs.resolve import read_names
 from cmx_viz.core.intervals import Interval, require_sample
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.metric import Metric, find_metric
-from cmx_viz.core.notes import Notes
+from cmx_viz.core.notes import Note, Notes
 from cmx_viz.core.ranking import Ranking
 from cmx_viz.core.story import Story
 from cmx_viz.core.thresholds import best_position
@@ -87,7 +87,10 @@ class Sweep(Displayable):
         cells = self.ranking.cells_at(threshold)
         table = np.array([[cells["TN"], cells["FP"]], [cells["FN"], cells["TP"]]])
         table = table if self.classes.positive else table[::-1, ::-1].copy()
-        return ConfusionMatrix(table, self.classes, self.basis, self.story, self.notes)
+        score = (self.story and self.story.score) or "score"
+        sign = "≤" if self.ranking.low_is_positive else "≥"
+        note = Note(f"Threshold: {score} {sign} {self.ranking.shortest(threshold)}.")
+        return ConfusionMatrix(table, self.classes, self.basis, self.story, (note, *self.notes))
 
     def best_threshold(
         self,

@@ -68,7 +68,7 @@ class CountsExplorer(Explorer):
             find_metric("f0.5"),
             find_metric("f2"),
         ]
-        self._metrics = {_key(m): m for m in [*listed, find_metric(metric)]}
+        self._metrics = {m.key: m for m in [*listed, find_metric(metric)]}
         menu = controls.choice(
             "metric", "Metric", [(m.heading, key) for key, m in self._metrics.items()]
         )
@@ -90,7 +90,7 @@ class CountsExplorer(Explorer):
     def settle(self, state: dict[str, Any], changed: State) -> None:
         state |= {name: check_whole(name, state[name], 0) for name in _NAMES}
         if state["metric"] not in self._metrics:
-            state["metric"] = _key(find_metric(state["metric"]))
+            state["metric"] = find_metric(state["metric"]).key
             check_choice("metric", state["metric"], self._metrics)
 
     def matrix_of(self, state: State) -> ConfusionMatrix:
@@ -120,10 +120,6 @@ class CountsExplorer(Explorer):
                 PANEL_WIDTH - 24,
                 26,
             )
-
-
-def _key(metric: Metric) -> str:
-    return metric.heading if metric.arguments else metric.name
 
 
 def explore_counts(

@@ -18,6 +18,9 @@ def verdicts(comparison: Comparison) -> list[str]:
     found = [_verdict(difference, comparison) for difference in leading]
     if not all(_is_clear(difference) for difference in leading):
         found.append("No clear difference does not mean that two models are equally good.")
+    for name, model in comparison.models.items():
+        doubts = cautions(model) if isinstance(model, Sweep) else []
+        found += [f"{quoted(name)}: {text}" for text in doubts]
     return found
 
 
@@ -54,11 +57,7 @@ def comparison_page(comparison: Comparison) -> Page:
         "DeLong's test" if isinstance(first, Sweep) else "exact McNemar test, Newcombe's interval"
     )
     notes.append(f"Differences: {tests}." + " Only the p-values are adjusted." * several)
-    for name, model in models.items():
-        notes += remarks(model)
-        notes += [
-            f"{name}: {text}" for text in (cautions(model) if isinstance(model, Sweep) else [])
-        ]
+    notes += [text for model in models.values() for text in remarks(model)]
     title = f"{len(models)} models on the same {numbers.count(first.total)} {wording(first).cases}"
     if first.pos_label is not None:
         title += f". {positive_class(first.classes)}"

@@ -180,7 +180,7 @@ def _over_classes(
         return Explanation(title=title, steps=steps, result="", sentence=sentence, **about)
 
     weights = averages.class_weights(metric, matrix.tally, average)
-    title, result = f"{metric.heading}, {average} average", numbers.spoken(value, metric.unit)
+    title, result = metric.heading_for(average), numbers.spoken(value, metric.unit)
     sentences = [AVERAGING[average]]
     if not math.isfinite(value):
         sentences.insert(0, _no_value("It", value, reason(matrix, metric, average)))

@@ -58,21 +58,12 @@ def out_of(part: float, whole: float) -> str:
 
 def p_value(p: float) -> str:
     if math.isnan(p):
-        return f"p is {UNDEFINED}"
+        return f"p {UNDEFINED}"
     return "p < 0.001" if p < 0.001 else f"p = {_fixed(p, 4 if 0.0495 <= p < 0.05 else 3)}"
 
 
 def threshold(cut: float, ranking: Ranking) -> str:
-    """As few digits as will flag the same cases, so that it is safe to copy."""
-    if math.isinf(cut) or float(f"{cut:.6g}") == cut:
-        return _special(cut) or _signed(f"{cut:.15g}")
-    flagged = ranking.cells_at(cut)
-    for digits in range(3, 18):
-        for rounding in ("ROUND_HALF_UP", "ROUND_FLOOR", "ROUND_CEILING"):
-            short = float(Context(digits, rounding).create_decimal(repr(float(cut))))
-            if ranking.cells_at(short) == flagged:
-                return _signed(repr(short).removesuffix(".0"))
-    return _signed(str(cut))
+    return _special(cut) or _signed(ranking.shortest(cut))
 
 
 def _special(number: float) -> str:

@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 import numpy as np
 
 from cmx_viz.core.coerce import as_matrix
 from cmx_viz.core.counting import MatrixOptions
 from cmx_viz.core.display import Displayable
-from cmx_viz.core.intervals import Interval, z_score
+from cmx_viz.core.intervals import z_score
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.messages import check_choice
 from cmx_viz.core.metric import Metric, find_metric
-from cmx_viz.core.types import Average, Column, Layout
+from cmx_viz.core.types import Column, Layout
 from cmx_viz.words import exports, numbers, uncertainty
 from cmx_viz.words.arrangement import Arrangement
 from cmx_viz.words.explanation import AVERAGING
+from cmx_viz.words.figures import AVERAGES, Figure, Figures, Group
 from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table
-from cmx_viz.words.reasons import part_of_whole, reason
-from cmx_viz.words.wording import in_sentence, joined, positive_class, remarks, wording
+from cmx_viz.words.wording import in_sentence, joined, positive_class, quoted, remarks, wording
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,169 +35,129 @@ _MANY_CLASSES = (
     *("accuracy", "balanced_accuracy", "mcc", "kappa", "no_information_rate"),
     *("recall", "precision", "f1"),
 )
-_AVERAGES: tuple[Average, ...] = ("macro", "weighted")
-_CLINICAL_NAMES = {"recall": "sensitivity", "precision": "PPV"}
-
-
-class Figure(NamedTuple):
-    metric: Metric
-    interval: Interval
-    detail: str
-    """Its counts, or why it has no finite value."""
+_CLINICAL_NAMES = {"Recall": "sensitivity", "Precision": "PPV"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Report(Displayable):
     """A matrix with its metrics and their intervals. Made by ``report``."""
 
-    matrix: ConfusionMatrix
-    metrics: Sequence[Metric]
-    level: float
-    method: Literal["wilson", "exact"]
+    figures: Figures
     layout: Layout
+
+    @property
+    def matrix(self) -> ConfusionMatrix:
+        return self.figures.matrix
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each metric; without a positive class, also for each class and average."""
         import pandas as pd
 
-        groups = [("all", self._overall())]
-        if self._of_each_class:
-            groups += self._by_class(range(len(self.matrix)))
+        found = self.figures
         rows = [
-            (
-                group,
-                metric.name if not metric.arguments else metric.heading,
-                i.estimate,
-                i.low,
-                i.high,
-                i.method,
-            )
-            for group, figures in groups
-            for metric, i, _ in figures
+            {"class": name, "metric": metric.key, "cases": cases}
+            | {field: getattr(interval, field) for field in ("estimate", "low", "high", "method")}
+            for name, cases, figures in [
+                found.overall,
+                *found.of_classes(found.classes),
+                *found.averages,
+            ]
+            for metric, interval, *_ in figures
         ]
-        frame = pd.DataFrame(rows, columns=["class", "metric", "estimate", "low", "high", "method"])
         if self.matrix.pos_label is None:
-            return frame.set_index(["class", "metric"])
-        return frame.drop(columns="class").set_index("metric")
+            return pd.DataFrame(rows).set_index(["class", "metric"])
+        return pd.DataFrame(rows).drop(columns=["class", "cases"]).set_index("metric")
 
     def to_markdown(self) -> str:
         """The tables in Markdown, with every class."""
-        return exports.as_markdown(self.page(every_class=True))
+        return exports.as_markdown(self.page(for_paper=True))
 
     def to_latex(self) -> str:
         """The tables in LaTeX, with every class. They need no package."""
-        return exports.as_latex(self.page(every_class=True))
+        return exports.as_latex(self.page(for_paper=True))
 
     @property
     def sentence(self) -> str:
         """The leading results as a paper would give them."""
-        figures = self._overall()[:4] or self._by_class([])[0][1]
-        clauses = []
-        for metric, interval, detail in figures:
-            name = _CLINICAL_NAMES.get(metric.name) if self.matrix.pos_label is not None else None
-            span = f"{uncertainty.level_name(self.level)} {uncertainty.span(interval)}"
-            asides = "; ".join(filter(None, [detail, "" if math.isnan(interval.low) else span]))
-            value = numbers.value(interval.estimate, metric.unit)
-            clause = f"{name or in_sentence(interval.title)} was {value}"
-            clauses.append(f"{clause} ({asides})" if asides else clause)
-        cases = f"{numbers.count(self.matrix.total)} {wording(self.matrix).cases}"
-        methods = uncertainty.methods_used(figure.interval for figure in figures)
-        classes = [f"{positive_class(self.matrix.classes)}."] * (self.matrix.pos_label is not None)
-        return " ".join(
-            [f"Among {cases}, {joined(clauses)}.", *classes, *methods, *remarks(self.matrix)]
-        )
+        found, matrix = self.figures, self.matrix
+        cases = f"{numbers.count(matrix.total)} {wording(matrix).cases}"
+        opening = {
+            "counted": f"Among {cases}",
+            "weighted": "By weight",
+            "expected": "In expectation",
+        }
+        if found.is_zoomed:
+            leads = [(f"For {quoted(g.name)}", g.figures) for g in found.of_classes(found.classes)]
+        else:
+            leads = [
+                (opening[matrix.basis], found.overall.figures[:4] or found.averages[0].figures)
+            ]
+        results = [f"{lead}, {joined([*map(self._clause, figures)])}." for lead, figures in leads]
+        methods = uncertainty.methods_used(f.interval for _, figures in leads for f in figures)
+        classes = [f"{positive_class(matrix.classes)}."] * (matrix.pos_label is not None)
+        notes = remarks(matrix, for_paper=True)
+        # That the figures were not observed must be read before them.
+        before, after = (notes, []) if matrix.basis == "expected" else ([], notes)
+        return " ".join([*before, *results, *classes, *methods, *after])
 
-    def page(self, every_class: bool = False) -> Page:
-        matrix, figures = self.matrix, self._overall()
-        counted = matrix.basis == "counted"
-        level = uncertainty.level_name(self.level)
-        rows = [
-            [
-                self._title(m),
-                numbers.value(i.estimate, m.unit),
-                *[uncertainty.span(i)] * counted,
-                detail,
-            ]
-            for m, i, detail in figures
-        ]
-        tables = [Table(["Metric", "Value", *[level] * counted, "From"], rows)] if rows else []
-        notes = []
-        if self._of_each_class:
-            table, groups = self._class_table(every_class)
-            tables.append(table)
-            figures = figures + [figure for _, group in groups for figure in group]
-            notes = [" ".join(AVERAGING[average] for average in _AVERAGES)]
-            notes += [
-                f"{f.interval.title}: {f.detail}."
-                for _, group in groups[-2:]
-                for f in group
-                if f.detail
-            ]
-        notes += uncertainty.methods_used(figure.interval for figure in figures)
-        if not counted:
+    def page(self, for_paper: bool = False) -> Page:
+        found, matrix = self.figures, self.matrix
+        shown, caption = found.classes, "Each class against the rest"
+        if len(shown) > MOST_CLASSES_IN_FULL and not for_paper:
+            recalls = matrix.metric("recall", average=None)[shown]
+            caption = (
+                f"The 10 of {len(shown):,} classes with the lowest recall; .to_frame() has all"
+            )
+            shown = [shown[at] for at in np.argsort(recalls, stable=True)[:10]]
+        groups = found.of_classes(shown) + found.averages
+        tables = [self._overall_table(), self._class_table(groups, caption)]
+
+        notes = [" ".join(AVERAGING[how] for how in AVERAGES)] if found.averages else []
+        averaged = (figure for group in found.averages for figure in group.figures)
+        notes += [f"{f.interval.title}: {f.reason}." for f in averaged if f.reason]
+        notes += ["Overall figures are left out, since a zoom hides errors."] * found.is_zoomed
+        notes += uncertainty.methods_used(
+            f.interval for g in [found.overall, *groups] for f in g.figures
+        )
+        if matrix.basis != "counted":
             notes.append("There are no intervals, because these amounts are not a sample size.")
-        fits = len(matrix) <= MOST_CLASSES_IN_FULL
         return Page(
             title=headline(matrix),
-            matrix=matrix if fits else None,
+            matrix=matrix if len(matrix) <= MOST_CLASSES_IN_FULL else None,
             layout=self.layout,
-            tables=tables,
-            notes=[*notes, *remarks(matrix)],
+            tables=[table for table in tables if table.rows],
+            notes=[*notes, *remarks(matrix, for_paper)],
         )
 
-    @property
-    def _of_each_class(self) -> list[Metric]:
-        return [] if self.matrix.pos_label is not None else [m for m in self.metrics if not m.whole]
+    def _clause(self, figure: Figure) -> str:
+        metric, interval, counts, reason = figure
+        name = _CLINICAL_NAMES.get(metric.heading) if self.matrix.pos_label is not None else None
+        value = numbers.value(interval.estimate, metric.unit)
+        clause = f"{name or in_sentence(interval.title)} was {value}"
+        asides = [reason or counts * (self.matrix.basis == "counted")]
+        if not math.isnan(interval.low):
+            asides.append(f"{uncertainty.level_name(interval.level)} {uncertainty.span(interval)}")
+        return f"{clause} ({'; '.join(filter(None, asides))})" if any(asides) else clause
 
-    def _title(self, metric: Metric) -> str:
-        other = _CLINICAL_NAMES.get(metric.name)
-        return f"{metric.heading} ({other})" if other else metric.heading
+    def _overall_table(self) -> Table:
+        counted, rows = self.matrix.basis == "counted", []
+        for metric, interval, counts, reason in self.figures.overall.figures:
+            other = _CLINICAL_NAMES.get(metric.heading)
+            title = f"{metric.heading} ({other})" if other else metric.heading
+            value = numbers.value(interval.estimate, metric.unit)
+            rows.append([title, value, *[uncertainty.span(interval)] * counted, reason or counts])
+        level = uncertainty.level_name(self.figures.level)
+        return Table(["Metric", "Value", *[level] * counted, "From"], rows)
 
-    def _figure(
-        self, matrix: ConfusionMatrix, metric: Metric, average: Average = "binary"
-    ) -> Figure:
-        counts = part_of_whole(matrix, metric) if average == "binary" else ""
-        if matrix.basis == "counted":
-            method = self.method if counts else None
-            interval = matrix.interval(metric, level=self.level, method=method, average=average)
-        else:
-            title = metric.heading + f", {average} average" * (average != "binary")
-            value = matrix.metric(metric, average=average)
-            interval = Interval(value, math.nan, math.nan, self.level, "", title, metric.unit)
-        return Figure(metric, interval, reason(matrix, metric, average) or counts)
-
-    def _overall(self) -> list[Figure]:
-        return [self._figure(self.matrix, m) for m in self.metrics if m not in self._of_each_class]
-
-    def _by_class(self, shown: Iterable[int]) -> list[tuple[str, list[Figure]]]:
-        matrix, metrics = self.matrix, self._of_each_class
-        alone = {matrix.classes.names[at]: matrix.one_vs_rest(matrix.labels[at]) for at in shown}
-        return [
-            *((name, [self._figure(one, m) for m in metrics]) for name, one in alone.items()),
-            *(
-                (f"{how} average", [self._figure(matrix, m, how) for m in metrics])
-                for how in _AVERAGES
-            ),
-        ]
-
-    def _class_table(self, every_class: bool) -> tuple[Table, list[tuple[str, list[Figure]]]]:
-        matrix = self.matrix
-        shown, caption = list(range(len(matrix))), "Each class against the rest"
-        if len(matrix) > MOST_CLASSES_IN_FULL and not every_class:
-            shown = np.argsort(matrix.metric("recall", average=None), stable=True)[:10].tolist()
-            caption = (
-                f"The 10 of {len(matrix):,} classes with the lowest recall; .to_frame() has all"
-            )
-        if matrix.basis == "counted":
-            caption += f" ({uncertainty.level_name(self.level)} in brackets)"
-        groups = self._by_class(shown)
-        sizes = [*matrix.tally.actual[shown].tolist(), *[matrix.total] * len(_AVERAGES)]
+    def _class_table(self, groups: list[Group], caption: str) -> Table:
+        if self.matrix.basis == "counted":
+            caption += f" ({uncertainty.level_name(self.figures.level)} in brackets)"
         rows = [
-            [name, numbers.count(size), *(uncertainty.with_span(f.interval) for f in figures)]
-            for (name, figures), size in zip(groups, sizes, strict=True)
+            [name, numbers.count(cases), *(uncertainty.with_span(f.interval) for f in figures)]
+            for name, cases, figures in groups
         ]
-        header = ["Class", "Cases", *(metric.heading for metric in self._of_each_class)]
-        return Table(header, rows, caption=caption), groups
+        header = ["Class", "Cases", *(metric.heading for metric in self.figures.class_metrics)]
+        return Table(header, rows, caption=caption)
 
 
 def headline(matrix: ConfusionMatrix) -> str:
@@ -239,4 +199,4 @@ def report(
     Arrangement.of(matrix, layout)
     usual = _MANY_CLASSES if matrix.pos_label is None else _TWO_CLASSES
     chosen = [metrics] if isinstance(metrics, str) else list(metrics or usual)
-    return Report(matrix, [find_metric(metric) for metric in chosen], level, method, layout)
+    return Report(Figures(matrix, [*map(find_metric, chosen)], level, method), layout)

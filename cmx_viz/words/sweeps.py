@@ -55,7 +55,13 @@ def cautions(sweep: Sweep) -> list[str]:
     if len(sweep.rankings) > 1:
         pairs = zip(sweep.classes.names, sweep.rankings, strict=True)
         absent = [quoted(name) for name, ranking in pairs if not ranking.positive.total]
-        return [f"Left out of the averages, with no cases: {joined(absent)}."] if absent else []
+        pairs = zip(sweep.classes.names, sweep.rankings, strict=True)
+        backwards = [quoted(name) for name, ranking in pairs if ranking.roc_auc < 0.5]
+        remarks_on = {
+            "Left out of the averages, with no cases: {}.": absent,
+            "AUC is below 0.5 for {}. Check which column of scores is whose.": backwards,
+        }
+        return [text.format(joined(names)) for text, names in remarks_on.items() if names]
     ranking, story = sweep.ranking, wording(sweep)
     if math.isnan(ranking.roc_auc):
         absent_class = story.negatives if ranking.positive.total else story.positives

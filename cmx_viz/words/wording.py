@@ -63,11 +63,12 @@ def positive_class(classes: Classes) -> str:
     return f"Positive class: {quoted(classes.names[classes.positive])}"
 
 
-def remarks(value: ConfusionMatrix | Sweep) -> list[str]:
+def remarks(value: ConfusionMatrix | Sweep, for_paper: bool = False) -> list[str]:
     """What every display of this value must say about its data."""
     weighted = ["Amounts are weights, not numbers of cases."] if value.basis == "weighted" else []
     source = [value.story.source] if value.story and value.story.source else []
-    return [*map(str, value.notes), *weighted, *source]
+    notes = [str(note) for note in value.notes if not (for_paper and note.routine)]
+    return [*notes, *weighted, *source]
 
 
 def with_verb(count: float) -> str:

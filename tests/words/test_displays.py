@@ -147,3 +147,40 @@ def test_a_comparison_claims_only_what_its_test_shows(gained, expected):
     assert math.isclose(comparison.differences[0].p_value, 2 / 2**gained)
     assert expected in comparison.sentence
     assert ("does not mean" in comparison.sentence) == (gained == 5)
+
+
+def test_a_paper_states_the_cut_off_and_the_lost_rows_but_not_the_spellings():
+    sweep = cmx.sweep(
+        ["Yes", "yes ", "No", None], [3, 20, 90, 5], low_is_positive=True, missing="drop"
+    )
+    report = cmx.report(sweep.at(sweep.best_threshold("f1")))
+    for text in (report.sentence, report.to_markdown()):
+        assert "score ≤ 20" in text
+        assert "missing value: 1" in text
+        assert "Spellings" not in text
+
+
+def test_expected_figures_are_not_told_as_observed():
+    sentence = cmx.report(ANTIGEN.at_prevalence(0.02)).sentence
+    assert sentence.startswith("Expected counts at a prevalence of 2%")
+    assert "sensitivity was 68.0%, specificity" in sentence
+
+
+def test_a_zoom_reports_only_the_figures_that_it_leaves_true():
+    report = cmx.report(cmx.confusion_matrix(list("aabcd"), list("abbdc")).zoom(["a", "b"]))
+    assert report.to_frame().index.unique("class").tolist() == ["a", "b"]
+    assert report.sentence.startswith("For “a”, recall was 50.0% (1 of 2;")
+    assert "ccuracy" not in str(report)
+
+
+def test_a_metric_answers_to_the_name_it_was_asked_by():
+    assert str(ANTIGEN.interval("ppv")).startswith("PPV 88.8%")
+    assert str(cmx.explain(ANTIGEN, "sensitivity")).startswith(
+        "Sensitivity (recall, true positive rate)"
+    )
+
+
+def test_class_scores_in_the_wrong_order_are_questioned():
+    text = str(cmx.sweep(list("cba"), np.eye(3), labels=list("cba")))
+    assert "sorted class order: 'a', 'b', 'c'" in text
+    assert "AUC is below 0.5 for “c” and “a”" in text

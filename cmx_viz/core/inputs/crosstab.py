@@ -54,7 +54,9 @@ def read_crosstab(
         positive = int(written[-1 if layout == "sklearn" else 0])
         resolved = replace(resolved, classes=replace(resolved.classes, positive=positive))
     if (height, width) != amounts.shape:
-        resolved = replace(resolved, notes=(*resolved.notes, Note("The totals were left out.")))
+        resolved = replace(
+            resolved, notes=(*resolved.notes, Note("The totals were left out.", routine=True))
+        )
     return table, resolved
 
 

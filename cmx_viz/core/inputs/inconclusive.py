@@ -54,6 +54,7 @@ def undecided(actual: Seen, predicted: Seen, policy: Inconclusive, listed: bool)
     others = [[at for at, label in seen.labels.items() if not meaning(label)] for seen in columns]
     if policy != "raise":
         refuse_scores(predicted.distinct, predicted.column.role)
+        _refuse_lookalikes(actual, predicted)
         if not (clear[0] and spelling.pair_by_meaning(clear[0] + clear[1])):
             raise ValueError(
                 "inconclusive= needs classes that read as yes or no, such as 0/1, Yes/No or "
@@ -68,8 +69,22 @@ def undecided(actual: Seen, predicted: Seen, policy: Inconclusive, listed: bool)
     more_classes = bool(others[0] or actual.order[2:]) and wording[1] <= wording[0]
     in_words = any(map(is_yes_no_word, clear[0] + clear[1]))
     if any(others) and all(clear) and in_words and not more_classes:
+        _refuse_lookalikes(actual, predicted)
         raise _refusal(*((predicted, others[1]) if others[1] else (actual, others[0])))
     return [[], []]
+
+
+def _refuse_lookalikes(actual: Seen, predicted: Seen) -> None:
+    """Abbreviations and ratings are results too, which no policy should sweep up."""
+    spelling.refuse_abbreviations([*dict.fromkeys(actual.distinct + predicted.distinct)])
+    numbers = [label for label in predicted.distinct if isinstance(label, int)]
+    if len(numbers) > 3 or (len(numbers) > 1 and 0 not in numbers and -1 not in numbers):
+        raise ValueError(
+            f"y_true has {listing(actual.distinct)} and {predicted.column.role} has "
+            f"{listing(sorted(numbers))}. If these are ratings, use cmx.sweep(y_true, y_score). "
+            "If they are codes, say what each means first, as with column.map({1: 'No', 2: 'Yes'})."
+            " If they are all different classes, list them in labels=."
+        )
 
 
 def _refusal(seen: Seen, positions: list[int]) -> ValueError:

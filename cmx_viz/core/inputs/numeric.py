@@ -124,6 +124,11 @@ def _fix(text: str, role: str) -> str:
             "Tell pandas how the numbers are written: pd.read_csv(..., decimal=',') for a decimal "
             "comma, or thousands=',' for separators."
         )
+    if text[0] in "<>≤≥":
+        return (
+            "Only the order of scores matters, so give results past a limit a number beyond all "
+            "the others, as in column.replace({'<5': 0}). Dropping them would bias the result."
+        )
     if text.endswith("%"):
         return "Take the signs off first: column.str.rstrip('%').astype(float)."
     if role == "y_score" and text.isalpha():

@@ -157,11 +157,9 @@ def _by_spelling(every: list[Label], columns: Sequence[Seen]) -> list[Label]:
     if len({isinstance(label, str) for label in every}) > 1:
         _refuse_text_scores(columns)
         raise _mismatch(columns, "Text and numbers are never the same class")
-    if short := spelling.abbreviations(every):
-        raise ValueError(
-            f"{listing(short)} may be short for one of {listing(every)}. Spell each class one way "
-            f"first, as in column.replace({{{short[0]!r}: ...}}), or list them all in labels=."
-        )
+    others = [label for label in every if not is_yes_no_word(label)]
+    if len(others) < len(every) and all(map(spelling.is_abbreviation, others)):
+        spelling.refuse_abbreviations(others)
     groups = _grouped(every, folded)
     for key, spellings in groups.items():
         unambiguous = is_yes_no_word(key) or (len(groups) == 2 and len(str(key)) > 1)
@@ -268,7 +266,8 @@ def _spelling_notes(columns: Sequence[Seen], lookups: list[Array]) -> Notes:
     reworded = any(len({folded(tidy(value)) for value in values}) > 1 for values in joined)
     shown = "; ".join(" = ".join(f"“{value}”" for value in values) for values in joined[:4])
     more = f"; and {len(joined) - 4:,} more" if len(joined) > 4 else ""
-    return (Note(f"{'Paired by meaning' if reworded else 'Spellings joined'}: {shown}{more}."),)
+    text = f"{'Paired by meaning' if reworded else 'Spellings joined'}: {shown}{more}."
+    return (Note(text, routine=True),)
 
 
 def _grouped(labels: Iterable[Label], key: Callable[[Label], Label]) -> dict[Label, list[Label]]:

@@ -76,7 +76,7 @@ def read_rows(
         if empty.any():
             keep = ~empty
             weights = None if weights is None else np.where(empty, 0, weights)
-            notes.append(Note("Empty rows skipped", int(empty.sum())))
+            notes.append(Note("Empty rows skipped", int(empty.sum()), routine=True))
     if weights is not None:
         weights, has_zero = _read_weights(weights, weight_role)
         keep = weights > 0 if has_zero else keep

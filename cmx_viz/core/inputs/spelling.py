@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from cmx_viz.core.messages import listing
 from cmx_viz.core.types import Label
 
 _INVISIBLE = " \t\u00a0\u200b\ufeff"
@@ -94,12 +95,20 @@ def neatest(spellings: Iterable[Label]) -> Label:
     return min(spellings, key=untidiness)
 
 
-def abbreviations(labels: Collection[Label]) -> list[Label]:
-    """Values such as "Y" in a column that otherwise holds yes/no words."""
-    words = [str(folded(label)) for label in labels if is_yes_no_word(label)]
-    others = [label for label in labels if not is_yes_no_word(label)]
-    short = all(any(word.startswith(str(folded(other))) for word in words) for other in others)
-    return others if short else []
+def is_abbreviation(label: Label) -> bool:
+    """Such as "Y", "pos" or "-ve"."""
+    text = str(folded(label)).removesuffix(".")
+    starts_a_word = any(word.startswith(text) for pair in _WORDS for word in pair)
+    return not meaning(label) and (starts_a_word or text in ("+", "-", "+ve", "-ve"))
+
+
+def refuse_abbreviations(labels: Collection[Label]) -> None:
+    if short := [label for label in labels if is_abbreviation(label)]:
+        raise ValueError(
+            f"{listing(short)} may be short for yes or no, or for positive or negative. Spell each "
+            f"class one way first, as in column.replace({{{short[0]!r}: ...}}). If they are "
+            "classes of their own, list them all in labels=."
+        )
 
 
 def sort_labels(labels: Iterable[Label]) -> list[Label]:
