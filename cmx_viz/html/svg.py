@@ -123,7 +123,7 @@ def _text(label: Label, role: str) -> str:
 def _people(block: People) -> str:
     # The id says all about the pattern, so two pictures on a page can share it safely.
     name = f"cmx-person-{block.colour[1:]}-{block.filled:d}"
-    fill = block.colour if block.filled else theme.PAPER
+    fill = block.colour if block.filled else "none"
     return (
         f'<pattern id="{name}" width="1" height="1" patternUnits="userSpaceOnUse">'
         f'<path d="{_PERSON}" fill="{fill}" stroke="{block.colour}" stroke-width=".09"/></pattern>'

@@ -3,37 +3,34 @@
 from collections.abc import Sequence
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.path import Path
-from matplotlib.transforms import Bbox, ScaledTranslation
 
 from cmx_viz.core.types import Array
-from cmx_viz.plots.canvas import context_scale, new_axes, room, size_of
 from cmx_viz.plots.fonts import literal
+from cmx_viz.plots.legend import add_legend
+from cmx_viz.plots.paint import page_inks
+from cmx_viz.plots.placement import context_scale, grow_downwards, keep_clear, new_axes, size_of
 from cmx_viz.views import lettering, theme
 
-_CORNERS: dict[Any, tuple[int, int]] = {
-    "lower right": (1, 0),
-    "lower left": (0, 0),
-    "upper right": (1, 1),
-    "upper left": (0, 1),
-}
 # From the bottom of the Axes to below its label, in units of the context's scale.
-_UNDER_THE_AXIS = 42
+_UNDER_THE_AXIS = 38
+_SIDE_FOR_FULL_TEXT = 190
 
 
 class Chart:
     def __init__(
         self, ax: Axes | None, width: float = 270, height: float = 270, left: float = 54
     ) -> None:
-        self.scale, self._is_own = context_scale(), ax is None
-        room(ax)
-        margins = [margin * self.scale for margin in (left, _UNDER_THE_AXIS + 2, 16, 40)]
-        self.ax = new_axes(width * self.scale, height * self.scale, margins) if ax is None else ax
+        self.scale, self._is_own, self._left = context_scale(), ax is None, left
+        if ax is None:
+            margins = [margin * self.scale for margin in (left, _UNDER_THE_AXIS + 2, 16, 40)]
+            ax = new_axes(width * self.scale, height * self.scale, margins)
+        else:
+            self.scale = min(self.scale, max(0.75, min(size_of(ax)) / _SIDE_FOR_FULL_TEXT))
+        self.ax = ax
         self.ax.grid(False)
         self.ax.spines[["top", "right"]].set_visible(False)
         self._entries: list[tuple[Artist, str]] = []
@@ -52,6 +49,7 @@ class Chart:
         )
 
     def dot(self, x: Any, y: Any, colour: str, label: str = "") -> None:
+        colour = page_inks().get(colour, colour)
         look = {"marker": "o", "markersize": 8 * self.scale, "markeredgecolor": theme.PAPER}
         self.line(
             np.array([[x, y]], float),
@@ -64,7 +62,7 @@ class Chart:
         )
 
     def band(self, outline: Array, colour: str, label: str = "") -> None:
-        (patch,) = self.ax.fill(*outline.T, color=colour, alpha=0.18, linewidth=0)
+        (patch,) = self.ax.fill(*outline.T, color=colour, alpha=0.22, linewidth=0)
         self._note(patch, outline, label)
 
     def _note(self, artist: Artist, points: Array, label: str) -> None:
@@ -73,113 +71,44 @@ class Chart:
             self._entries.append((artist, label))
 
     def finish(self, title: str, x_label: str, y_label: str, notes: Sequence[str] = ()) -> Axes:
-        ax, (width, height) = self.ax, size_of(self.ax)
-        labels = [label for _, label in self._entries]
-        font = literal(title, x_label, y_label, *labels, *notes)
-        size = 11 * self.scale
-        title_size = max(0.8 * size, lettering.fitted(title, width, size))
-        ax.set_title(
-            lettering.clipped(title, width, title_size, 2), fontsize=title_size, y=1, **font
+        ax, scale = self.ax, self.scale
+        font = literal(title, x_label, y_label, *(label for _, label in self._entries), *notes)
+        self._make_room(0)
+        width, _ = size_of(ax)
+        small_print = lettering.wrap(" ".join(notes), width, 8 * scale)
+        under = lettering.height(small_print, 8 * scale) + 3 if notes else 0
+        self._make_room(under)
+        legend = add_legend(
+            ax, self._entries, self._drawn, 9 * scale, _UNDER_THE_AXIS * scale, font
         )
-        ax.set_xlabel(
-            x_label, fontsize=lettering.fitted(x_label, width * 1.1, 10 * self.scale), **font
-        )
-        ax.set_ylabel(
-            y_label, fontsize=lettering.fitted(y_label, height * 1.1, 10 * self.scale), **font
-        )
-        ax.tick_params(labelsize=9 * self.scale)
-        below = self._legend(width, height, font) if self._entries else 0
+        self._make_room(under + legend)
+        if self._is_own:
+            grow_downwards(ax, under + legend)
         if notes:
-            size = 8 * self.scale
-            text = lettering.wrap(" ".join(notes), width, size)
-            offset = (0, -_UNDER_THE_AXIS * self.scale - below)
-            ax.annotate(
-                text,
-                (0, 0),
-                offset,
-                "axes fraction",
-                "offset points",
-                va="top",
-                fontsize=size,
-                **font,
+            look = font | {"xycoords": "axes fraction", "textcoords": "offset points", "va": "top"}
+            offset = (0, -_UNDER_THE_AXIS * scale - legend)
+            ax.annotate(small_print, (0, 0), offset, fontsize=8 * scale, **look)
+
+        size = max(9 * scale, lettering.fitted(title, width, 11 * scale))
+        ax.set_title(
+            lettering.clipped(title, width, size, 2), fontsize=size, y=1, pad=5 * scale, **font
+        )
+        ax.tick_params(labelsize=9 * scale, length=3.5 * scale, pad=3.5 * scale)
+        for axis, label, length in zip(
+            (ax.xaxis, ax.yaxis), (x_label, y_label), size_of(ax), strict=True
+        ):
+            # An aside in brackets goes before the label gets too small.
+            if lettering.fitted(label, 1.1 * length, 10 * scale) < 7.5 * scale:
+                label = label.partition(" (")[0]
+            axis.set_label_text(
+                label, fontsize=lettering.fitted(label, 1.1 * length, 10 * scale), **font
             )
-            below += lettering.height(text, size) + 2
-        if below:
-            self._make_room_below(below)
+            axis.labelpad = 4 * scale
         return ax
 
-    def _legend(self, width: float, height: float, font: dict[str, Any]) -> float:
-        """In a corner that is clear of every curve, or else under the Axes. Says how far under."""
-        handles, size = [artist for artist, _ in self._entries], 9 * self.scale
-        # A label may lose the middle of its name, never the figures after it.
-        split = [label.rpartition(": ") for _, label in self._entries]
-        name_room = max(
-            width - 4 * size - max(lettering.width(f": {end}", size) for *_, end in split), 8 * size
-        )
-        names = lettering.distinct(
-            [name or f"{at}" for at, (name, *_) in enumerate(split)], name_room, size, 3
-        )
-        labels = [
-            f"{name}: {end}" if colon else end
-            for name, (_, colon, end) in zip(names, split, strict=True)
-        ]
-        across = max(lettering.width(label, size) for label in labels) + 3.2 * size
-        heights = [lettering.height(label, size) + 0.3 * size for label in labels]
-        corner = self._free_corner((across + size) / width, (sum(heights) + size) / height)
-        place: dict[str, Any] = {"loc": corner}
-        below = 0.0
-        if corner is None:
-            columns = int(max(1, min(len(labels), (width + size) // across)))
-            below = max(map(sum, np.array_split(heights, columns))) + size
-            down = ScaledTranslation(
-                0, -_UNDER_THE_AXIS * self.scale / 72, self.ax.figure.dpi_scale_trans
-            )
-            place = {"loc": "upper left", "ncols": columns, "borderaxespad": 0, "borderpad": 0}
-            place |= {"bbox_to_anchor": (0, 0), "bbox_transform": self.ax.transAxes + down}
-        spacing: dict[str, Any] = {
-            "labelspacing": 0.3,
-            "handlelength": 1.8,
-            "handletextpad": 0.5,
-            "columnspacing": 0.9,
-        }
-        # Placeholders first, because matplotlib drops a label that starts with an underscore.
-        legend = self.ax.legend(
-            handles, ["-"] * len(labels), fontsize=size, frameon=False, **spacing, **place
-        )
-        for text, label in zip(legend.get_texts(), labels, strict=True):
-            text.set(text=label, **font)
-        return below
-
-    def _free_corner(self, across: float, down: float) -> str | None:
-        to_fraction = self.ax.transData + self.ax.transAxes.inverted()
-        paths = [
-            Path(to_fraction.transform(np.repeat(p, 2, axis=0) if len(p) == 1 else p))
-            for p in self._drawn
-            if len(p)
-        ]
-        # The slack is for markers, and for a layout engine that shrinks the Axes later.
-        across, down = across * 1.05 + 0.03, down * 1.1 + 0.03
-        for name, (right, top) in _CORNERS.items() if max(across, down) < 1 else ():
-            box = Bbox.from_bounds(right * (1 - across), top * (1 - down), across, down)
-            if not any(path.intersects_bbox(box, filled=False) for path in paths):
-                return str(name)
-        return None
-
-    def _make_room_below(self, points: float) -> None:
-        """Our own figure grows. A user's Axes shrinks, unless a layout engine sees to it."""
-        figure, box = self.ax.figure, self.ax.get_position(original=True)
-        if self._is_own and isinstance(figure, mpl.figure.Figure):
-            width, height = figure.get_size_inches()
-            extra = points / 72
-            figure.set_size_inches(width, height + extra)
-            bottom, top = ((y * height + extra) / (height + extra) for y in (box.y0, box.y1))
-            figure.subplots_adjust(bottom=bottom, top=top)
-        elif figure.get_layout_engine() is None:
-            share = min(points / size_of(self.ax)[1], 0.6)
-            self.ax.set_position(
-                (box.x0, box.y0 + share * box.height, box.width, (1 - share) * box.height)
-            )
-            self.ax.set_in_layout(True)
+    def _make_room(self, under: float) -> None:
+        if not self._is_own:
+            keep_clear(self.ax, self._left * self.scale, _UNDER_THE_AXIS * self.scale + under)
 
 
 def series_style(at: int) -> dict[str, Any]:

@@ -150,7 +150,7 @@ def _plot(
     if is_classes:
         about = f"Each class against the rest: macro {curve.area_label(first)}"
     notes += dict.fromkeys(text for one in sweeps.values() for text in remarks(one))
-    return chart.finish(title or curve.title, *curve.axis_titles, [f"{about}.", *notes])
+    return chart.finish(title or curve.title, *curve.long_axis_titles, [f"{about}.", *notes])
 
 
 def _draw_chance(chart: Chart, curve: Curve, rankings: list[Ranking], pooled: bool) -> None:

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from cmx_viz.core.metric import Metric
 from cmx_viz.core.types import Column
 from cmx_viz.plots.canvas import show_scene
+from cmx_viz.plots.placement import room
 from cmx_viz.views.explanation import explanation_scene
 from cmx_viz.words.explanation import ExplainOptions, Explanation, explain
 
@@ -29,4 +30,4 @@ def plot_explanation(
     found = (
         source if isinstance(source, Explanation) else explain(source, y_pred, metric, **options)
     )
-    return show_scene(explanation_scene(found), ax, title)
+    return show_scene(explanation_scene(found, room(ax)), ax, title)

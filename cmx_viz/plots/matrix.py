@@ -10,7 +10,8 @@ from cmx_viz.core.coerce import as_matrix
 from cmx_viz.core.counting import MatrixOptions
 from cmx_viz.core.messages import check_choice
 from cmx_viz.core.types import Column, Layout
-from cmx_viz.plots.canvas import room, show_scene
+from cmx_viz.plots.canvas import show_scene
+from cmx_viz.plots.placement import room
 from cmx_viz.views.fitting import matrix_scene
 from cmx_viz.views.grid import BARE, FULL
 from cmx_viz.views.matrix import MatrixView, Normalize
@@ -62,8 +63,8 @@ def plot_matrix(
     if order == "similarity":
         matrix = matrix.order_by_similarity()
     view = MatrixView(matrix, layout, normalize, _colormap(cmap), error_types)
-    # Even a bare matrix says what was done to its rows.
-    notes = [str(note) for note in matrix.notes] if bare else remarks(matrix)
+    # Even a bare matrix says which rows were left out.
+    notes = [str(n) for n in matrix.notes if not n.routine] if bare else remarks(matrix)
     scene, grid = matrix_scene(view, room(ax), BARE if bare else FULL, notes)
     return show_scene(scene, ax, title, grid)
 

@@ -1,13 +1,15 @@
 """A scene's marks as matplotlib artists."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
+from matplotlib.colors import to_hex
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
@@ -16,33 +18,17 @@ from matplotlib.transforms import Affine2D, Transform, TransformedPatchPath
 
 from cmx_viz.core.types import Array
 from cmx_viz.plots.fonts import literal
+from cmx_viz.plots.shapes import shape_of
 from cmx_viz.views import theme
-from cmx_viz.views.scene import (
-    PERSON,
-    Bars,
-    Box,
-    Dot,
-    Frame,
-    Inset,
-    Label,
-    Line,
-    Mark,
-    People,
-    Picture,
-)
+from cmx_viz.views.scene import Box, Dot, Frame, Inset, Label, Line, Mark, Picture
 
-_QUARTER = np.linspace(0, np.pi / 2, 5)
-_CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
-_ARCS = np.concatenate(
-    [
-        np.column_stack([np.cos(_QUARTER + n * np.pi / 2), np.sin(_QUARTER + n * np.pi / 2)])
-        for n in range(4)
-    ]
-)
-_ARC_CENTRES = np.repeat(_CORNERS, len(_QUARTER), axis=0)
-_PERSON = Path.make_compound_path(
-    *(Path([*outline, outline[0]], closed=True) for outline in PERSON)
-)
+
+class _Placed(NamedTuple):
+    """A mark, with the shift and scale of the insets around it."""
+
+    mark: Mark
+    shift: Array
+    size: float
 
 
 def to_data(frame: Frame) -> Affine2D:
@@ -52,23 +38,16 @@ def to_data(frame: Frame) -> Affine2D:
     return shift.scale((x1 - x0) / frame.width, (y0 - y1) / frame.height).translate(x0, y1)
 
 
-def flattened(
-    marks: Iterable[Mark], x: float = 0, y: float = 0, scale: float = 1
-) -> Iterator[tuple[Mark, float, float, float]]:
-    """Each mark with the shift and scale of the insets around it."""
-    for mark in marks:
-        if isinstance(mark, Inset):
-            yield from flattened(
-                mark.scene.marks, x + mark.x * scale, y + mark.y * scale, scale * mark.scale
-            )
-        else:
-            yield mark, x, y, scale
+def page_inks() -> dict[str, str]:
+    """What to write on the page with instead, under a dark matplotlib style. Otherwise empty."""
+    ink = to_hex(mpl.rcParams["text.color"])
+    return {} if theme.ink_on(ink) == theme.PAPER else {theme.INK: ink, theme.SOFT_INK: ink}
 
 
-def text_style(label: Label, scale: float) -> dict[str, Any]:
+def text_style(label: Label, scale: float, inks: Mapping[str, str]) -> dict[str, Any]:
     return {
         "fontsize": label.size * scale,
-        "color": label.colour,
+        "color": inks.get(label.colour, label.colour),
         "fontweight": "bold" if label.bold else "normal",
         "horizontalalignment": label.align,
         "verticalalignment": "center",
@@ -77,107 +56,100 @@ def text_style(label: Label, scale: float) -> dict[str, Any]:
     }
 
 
-def paint(
-    ax: Axes, marks: Sequence[Mark], placing: Affine2D, scale: float, onto: Transform | None = None
-) -> list[Artist]:
-    """Add the marks and return their artists, lowest first.
+class Painter:
+    """Adds marks to an Axes.
 
-    ``placing`` leads to data coordinates, or to those of ``onto``. ``scale`` sizes text and lines.
+    ``placing`` leads from a scene's points to data coordinates, or to those of ``onto``.
+    ``scale`` sizes text and lines.
     """
-    onto = onto or ax.transData
-    flat = list(flattened(marks))
-    lettering = literal(*(mark.text for mark, *_ in flat if isinstance(mark, Label)))
-    transform = placing + onto
-    # Shared, or matplotlib would work it out again for each text.
-    outline = TransformedPatchPath(ax.patch)
-    (xx, _, x0), (_, yy, y0), _ = placing.get_matrix().tolist()
-    shapes: dict[float, list[tuple[Path, str, str, float, bool]]] = defaultdict(list)
-    artists: list[Artist] = []
-    for mark, x, y, size in flat:
-        if isinstance(mark, Label):
-            style, middle = text_style(mark, scale * size) | lettering, mark.y
-            if mark.upright and "\n" not in mark.text:
-                style["verticalalignment"], middle = "baseline", mark.y + 0.35 * mark.size
-            place = xx * (x + mark.x * size) + x0, yy * (y + middle * size) + y0
-            text = Text(*place, mark.text, clip_on=False, zorder=4, transform=onto, **style)
-            text.set_clip_path(outline)
-            artists.append(ax.add_artist(text))
-        elif isinstance(mark, Line):
-            points = placing.transform(np.reshape(mark.points, (-1, 2)) * size + (x, y))
-            look: dict[str, Any] = {
-                "lw": mark.width * scale * size,
-                "ls": "--" if mark.dashed else "-",
-            }
-            artists.append(
-                ax.add_artist(
-                    Line2D(
-                        *points.T, color=mark.colour, solid_capstyle="butt", transform=onto, **look
-                    )
-                )
-            )
-        elif isinstance(mark, Picture):
-            artists.append(_picture(ax, mark, Affine2D().scale(size).translate(x, y) + placing))
-        else:
-            path, fill, edge, width, dashed = _shape(mark)
-            moved = Path(np.asarray(path.vertices) * size + (x, y), path.codes)
-            layer = 3 if isinstance(mark, Dot) else 0.5 if isinstance(mark, Box) else 1
-            shapes[layer].append((moved, fill, edge, width * scale * size, dashed))
-    for layer, entries in shapes.items():
-        paths, fills, edges, widths, dashes = zip(*entries, strict=True)
-        styles = ["--" if dashed else "-" for dashed in dashes] if any(dashes) else "-"
-        collection = PathCollection(
-            paths,
-            facecolors=fills,
-            edgecolors=edges,
-            linewidths=widths,
-            linestyles=styles,
-            zorder=layer,
+
+    def __init__(
+        self, ax: Axes, placing: Affine2D, scale: float, onto: Transform | None = None
+    ) -> None:
+        self._ax, self._placing, self._scale = ax, placing, scale
+        self._onto, self._inks = onto or ax.transData, page_inks()
+        # Shared, or matplotlib would work it out again for each text.
+        self._outline = TransformedPatchPath(ax.patch)
+
+    def paint(self, marks: Sequence[Mark]) -> list[Artist]:
+        """The new artists, lowest first."""
+        flat = list(_flattened(marks, np.zeros(2), 1))
+        font = literal(*(mark.text for mark, *_ in flat if isinstance(mark, Label)))
+        artists: list[Artist] = []
+        layers: dict[float, list[_Placed]] = defaultdict(list)
+        for placed in flat:
+            match mark := placed.mark:
+                case Label():
+                    artists.append(self._text(mark, placed, font))
+                case Line():
+                    artists.append(self._line(mark, placed))
+                case Picture():
+                    artists.append(self._picture(mark, placed))
+                case _:
+                    layers[
+                        3 if isinstance(mark, Dot) else 0.5 if isinstance(mark, Box) else 1
+                    ].append(placed)
+        artists += [self._shapes(shapes, zorder) for zorder, shapes in layers.items()]
+        for artist in artists:
+            # They all lie inside the Axes, so a layout engine need not measure them.
+            artist.set_in_layout(False)
+        return sorted(artists, key=Artist.get_zorder)
+
+    def _points(self, points: Any, placed: _Placed) -> Array:
+        return self._placing.transform_affine(
+            np.reshape(points, (-1, 2)) * placed.size + placed.shift
         )
-        collection.set_transform(transform)
-        artists.append(ax.add_collection(collection, autolim=False))
-    for artist in artists:
-        # They all lie inside the Axes, so a layout engine need not measure them.
-        artist.set_in_layout(False)
-    return sorted(artists, key=Artist.get_zorder)
+
+    def _text(self, label: Label, placed: _Placed, font: dict[str, Any]) -> Artist:
+        style, y = text_style(label, self._scale * placed.size, self._inks) | font, label.y
+        if label.upright and "\n" not in label.text:
+            style["verticalalignment"], y = "baseline", label.y + 0.35 * label.size
+        ((x, y),) = self._points((label.x, y), placed)
+        text = Text(x, y, label.text, clip_on=False, zorder=4, transform=self._onto, **style)
+        text.set_clip_path(self._outline)
+        return self._ax.add_artist(text)
+
+    def _line(self, line: Line, placed: _Placed) -> Artist:
+        artist = Line2D(
+            *self._points(line.points, placed).T,
+            color=self._inks.get(line.colour, line.colour),
+            linewidth=line.width * self._scale * placed.size,
+            linestyle="--" if line.dashed else "-",
+            solid_capstyle="butt",
+            transform=self._onto,
+        )
+        return self._ax.add_artist(artist)
+
+    def _picture(self, picture: Picture, placed: _Placed) -> Artist:
+        x, y, width, height, pixels = picture
+        (left, top), (right, bottom) = self._points([(x, y), (x + width, y + height)], placed)
+        image = AxesImage(
+            self._ax, interpolation="nearest", origin="upper", extent=(left, right, bottom, top)
+        )
+        image.set_data(pixels)
+        return self._ax.add_image(image)
+
+    def _shapes(self, marks: list[_Placed], zorder: float) -> Artist:
+        """One collection for all, since each artist has its cost."""
+        shapes = [shape_of(placed.mark, self._inks) for placed in marks]
+        pairs = list(zip(shapes, marks, strict=True))
+        dashes = ["--" if shape.dashed else "-" for shape in shapes]
+        collection = PathCollection(
+            [Path(np.asarray(s.path.vertices) * p.size + p.shift, s.path.codes) for s, p in pairs],
+            facecolors=[shape.fill for shape in shapes],
+            edgecolors=[shape.edge for shape in shapes],
+            linewidths=[shape.edge_width * self._scale * placed.size for shape, placed in pairs],
+            linestyles=dashes if "--" in dashes else "-",
+            zorder=zorder,
+            transform=self._placing + self._onto,
+        )
+        return self._ax.add_collection(collection, autolim=False)
 
 
-def _picture(ax: Axes, mark: Picture, placing: Transform) -> AxesImage:
-    corners = placing.transform([(mark.x, mark.y), (mark.x + mark.width, mark.y + mark.height)])
-    (left, top), (right, bottom) = corners
-    image = AxesImage(
-        ax, interpolation="nearest", origin="upper", extent=(left, right, bottom, top)
-    )
-    image.set_data(mark.pixels)
-    return ax.add_image(image)
-
-
-def _shape(mark: Mark) -> tuple[Path, str, str, float, bool]:
-    """Its outline, fill, edge, edge width and whether the edge is dashed."""
-    match mark:
-        case Box(x, y, width, height, fill, radius, edge, edge_width, dashed):
-            reach = (width / 2 - radius, height / 2 - radius)
-            outline = _ARC_CENTRES * reach + _ARCS * radius + (x + width / 2, y + height / 2)
-            return _polygons(outline[None]), fill, edge, edge_width * (edge != "none"), dashed
-        case Bars(rectangles, fill):
-            corners = rectangles[:, None, :2] + rectangles[:, None, 2:] * [
-                (0, 0),
-                (1, 0),
-                (1, 1),
-                (0, 1),
-            ]
-            return _polygons(corners), fill, "none", 0, False
-        case Dot(x, y, radius, fill, edge):
-            return Path.circle((x, y), radius), fill, edge, 1.2, False
-        case People(x, y, across, down, pitch, colour, filled):
-            places = np.indices((across, down)).reshape(2, -1).T
-            vertices = (places[:, None] + np.asarray(_PERSON.vertices)).reshape(-1, 2) * pitch + (
-                x,
-                y,
-            )
-            path = Path(vertices, np.tile(np.asarray(_PERSON.codes), len(places)))
-            return path, colour if filled else theme.PAPER, colour, 0.09 * pitch, False
-    raise TypeError(mark)
-
-
-def _polygons(corners: Array) -> Path:
-    return Path.make_compound_path_from_polys(corners)
+def _flattened(marks: Iterable[Mark], shift: Array, size: float) -> Iterator[_Placed]:
+    for mark in marks:
+        if isinstance(mark, Inset):
+            inner = shift + np.multiply((mark.x, mark.y), size)
+            yield from _flattened(mark.scene.marks, inner, size * mark.scale)
+        else:
+            yield _Placed(mark, shift, size)

@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from cmx_viz.core.types import Array
-from cmx_viz.plots.paint import paint, to_data
+from cmx_viz.plots.paint import Painter, to_data
 from cmx_viz.views.scene import Frame, Inset, Scene
 
 PANEL_WIDTH = 340
@@ -61,7 +61,8 @@ class Panels:
         ax = self.axes(0, whole)
         ax.set_axis_off()
         insets = [Inset(scene, at * PANEL_WIDTH, 0) for at, scene in enumerate(scenes)]
-        return paint(ax, insets, to_data(whole), 1)
+        with matplotlib.style.context("default"):
+            return Painter(ax, to_data(whole), 1).paint(insets)
 
     def pixels(self, over: Sequence[Scene] = ()) -> Array:
         """What has been drawn off screen, with these scenes added but nothing drawn again."""

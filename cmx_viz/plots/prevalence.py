@@ -70,4 +70,4 @@ def plot_prevalence(
     heading = "Sensitivity {}, specificity {}".format(*rates)
     x_label = "Prevalence" + " (log scale)" * (0 < share < _RARE)
     notes = [f"{positive_class(matrix.classes)}.", *remarks(matrix)]
-    return chart.finish(title or heading, x_label, "Chance that the result is right", notes)
+    return chart.finish(title or heading, x_label, "Predictive value", notes)

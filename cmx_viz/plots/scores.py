@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from cmx_viz.core.coerce import as_sweep
 from cmx_viz.core.scoring import SweepOptions
 from cmx_viz.core.types import Column
-from cmx_viz.plots.canvas import size_of
 from cmx_viz.plots.chart import Chart
 from cmx_viz.plots.fonts import literal
-from cmx_viz.plots.paint import paint, to_data
-from cmx_viz.views import lettering, theme
+from cmx_viz.plots.paint import Painter, to_data
+from cmx_viz.plots.placement import size_of
+from cmx_viz.views import lettering
 from cmx_viz.views.scene import Frame
 from cmx_viz.views.score_axis import ScoreAxis
 from cmx_viz.views.scores import Y_LIMITS, Histogram
@@ -45,12 +45,14 @@ def plot_scores(
     cut = histogram.axis.middle if threshold is None else threshold
     sweep.at(cut)
     chart = Chart(ax, 400, 220, left=44)
-    frame_scores(chart.ax, histogram, size_of(chart.ax)[1] / chart.scale, chart.scale)
     notes = [f"{flagging(sweep, cut)}."] * bool(title) + cautions(sweep) + remarks(sweep)
     chart.finish(title or flagging(sweep, cut), histogram.x_label, "", notes)
     width, height = (length / chart.scale for length in size_of(chart.ax))
+    frame_scores(chart.ax, histogram, height, chart.scale)
     marks = histogram.marks(histogram.frame(0, 0, width, height), cut)
-    paint(chart.ax, marks, to_data(Frame(0, 0, width, height)), chart.scale, chart.ax.transAxes)
+    Painter(chart.ax, to_data(Frame(0, 0, width, height)), chart.scale, chart.ax.transAxes).paint(
+        marks
+    )
     return chart.ax
 
 
@@ -59,7 +61,7 @@ def frame_scores(ax: Axes, histogram: Histogram, height: float, scale: float = 1
     classes = histogram.sweep.classes
     names = marked_names(classes)[:: 1 if classes.positive else -1]
     names = lettering.distinct(names, height / 2 - 3, 9, 2)
-    ax.set(ylim=Y_LIMITS, facecolor=theme.PAPER)
+    ax.set(ylim=Y_LIMITS)
     set_score_axis(ax, histogram.axis)
     look: dict[str, Any] = {
         "rotation": 90,

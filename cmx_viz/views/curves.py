@@ -15,6 +15,7 @@ from cmx_viz.words import numbers
 
 # A little past 0 and 1, so that a curve along the edge is not cut in half.
 UNIT_LIMITS = (-0.015, 1.015)
+_ALSO = {"fpr": "1 − specificity", "recall": "sensitivity", "precision": "PPV"}
 
 
 class Curve(NamedTuple):
@@ -29,6 +30,12 @@ class Curve(NamedTuple):
     @property
     def axis_titles(self) -> tuple[str, str]:
         return find_metric(self.x).title, find_metric(self.y).title
+
+    @property
+    def long_axis_titles(self) -> tuple[str, str]:
+        """With the names that clinicians know."""
+        x, y = (f"{find_metric(name).title} ({_ALSO[name]})" for name in (self.x, self.y))
+        return x, y
 
     def area_label(self, source: Ranking | Sweep) -> str:
         return f"{self.area_name} {numbers.value(getattr(source, self.area), 'index')}"

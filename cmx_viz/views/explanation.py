@@ -24,15 +24,17 @@ class _Set(NamedTuple):
     axis: float
 
 
-def explanation_scene(found: Explanation) -> Scene:
-    view = MatrixView(found.matrix, lit=found.lit)
-    matrix = matrix_scene(view, (520, 480), NO_MARGINS).scene
+def explanation_scene(found: Explanation, room: tuple[float, float]) -> Scene:
+    """Side by side, unless the room is narrow and stacking them lets both be larger."""
+    matrix = matrix_scene(MatrixView(found.matrix, lit=found.lit), (520, 480), NO_MARGINS).scene
     words = words_scene(found, _TEXT_WIDTH)
-    scene = Scene(matrix.width + words.width + 22, max(matrix.height, words.height) + 4)
-    scene.place(matrix, 0, (scene.height - matrix.height) / 2, matrix.width, scene.height)
-    scene.place(
-        words, matrix.width + 18, (scene.height - words.height) / 2, words.width, scene.height
-    )
+    wide = Scene(matrix.width + words.width + 22, max(matrix.height, words.height) + 4)
+    for part, left in ((matrix, 0), (words, matrix.width + 18)):
+        wide.place(part, left, (wide.height - part.height) / 2, part.width, part.height)
+    tall = Scene(max(matrix.width, words.width) + 8, matrix.height + words.height + 10)
+    for part, top in ((matrix, 0), (words, matrix.height + 6)):
+        tall.place(part, 0, top, tall.width, part.height)
+    scene = wide if wide.scale_into(*room) >= min(1, tall.scale_into(*room)) else tall
     add_small_print(scene, remarks(found.matrix))
     return scene
 

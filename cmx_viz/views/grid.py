@@ -126,7 +126,7 @@ def _outlined(box: Box, cell: Cell) -> Box:
     if not cell.outline:
         return box
     inner = Box(box.x + 1, box.y + 1, box.width - 2, box.height - 2, box.fill, box.radius)
-    return inner._replace(edge="#000000", dashed=cell.outline == "dashed")
+    return inner._replace(edge=theme.INK, dashed=cell.outline == "dashed")
 
 
 def _stacks(

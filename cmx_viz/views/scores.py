@@ -74,6 +74,11 @@ class Histogram:
                 bars = np.column_stack([starts, tops, spans, heights])[(amounts > 0) & (spans > 0)]
                 marks.append(Bars(bars, theme.OUTCOME_COLOURS[name]))
                 marks += _key(frame, name, outcome_label(story, name, shown[name]), at, up)
+        if self.axis.kind == "ratings":
+            # A rating is flagged whole, so the line runs between two bars.
+            threshold = (
+                np.floor(threshold) + 0.5 if ranking.low_is_positive else np.ceil(threshold) - 0.5
+            )
         x = frame.x(np.clip(threshold, *frame.x_limits))
         return [
             *marks,

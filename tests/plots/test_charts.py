@@ -239,3 +239,27 @@ def test_names_are_drawn_literally(plot):
     # As mathematics, the first name is a syntax error that stops the drawing.
     shown = " ".join(words(plot()))
     assert all(name in shown for name in AWKWARD)
+
+
+@pytest.mark.parametrize(("size", "context"), [((6.4, 4.8), None), ((13.33, 7.5), "talk")])
+@pytest.mark.parametrize("name", ["roc", "pr", "scores", "thresholds", "prevalence"])
+def test_a_chart_beside_a_matrix_in_plain_subplots(name, size, context):
+    with sns.plotting_context(context) if context else nullcontext():
+        figure, (left, right) = plt.subplots(1, 2, figsize=size)
+        cmx.plot_matrix(cmx.examples.rain(), ax=left)
+        PICTURES[name](ax=right)
+        assert faults(figure, smallest=4) == []
+
+
+def test_an_explanation_stacks_to_fill_half_a_slide():
+    figure, (ax, _) = plt.subplots(1, 2, figsize=(13.33, 7.5))
+    cmx.plot_explanation(SCREEN, "precision", ax=ax)
+    assert faults(figure, smallest=8) == []
+
+
+@pytest.mark.parametrize("name", PICTURES)
+def test_a_dark_style_gets_light_text_and_no_white_slab(name):
+    with plt.style.context("dark_background"):
+        figure = PICTURES[name]().figure
+        assert faults(figure) == []
+    assert (np.asarray(figure.canvas.buffer_rgba())[..., :3] == 255).all(axis=2).mean() < 0.1
