@@ -8,7 +8,7 @@ from matplotlib.text import Text
 
 from cmx_viz.plots.fonts import literal
 from cmx_viz.plots.paint import Painter, page_inks, text_style, to_data
-from cmx_viz.plots.placement import context_scale, new_axes, room, size_of
+from cmx_viz.plots.placement import context_scale, expected_size, new_axes, room
 from cmx_viz.views import lettering, theme
 from cmx_viz.views.scene import Frame, Label, Scene
 
@@ -27,7 +27,7 @@ def show_scene(
     if ax is None:
         scale = min(scene.scale_into(*room(ax)) * context_scale() ** 0.5, context_scale())
     else:
-        scale = min(scene.scale_into(*size_of(ax)), _MOST_ENLARGED * context_scale())
+        scale = min(scene.scale_into(*expected_size(ax)), _MOST_ENLARGED * context_scale())
     size = 12 * max(min(scale, context_scale()), 0.8)
     title = lettering.clipped(title, scene.width * scale, size, 1 + (ax is None)) if title else ""
     if ax is None:

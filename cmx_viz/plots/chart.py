@@ -85,7 +85,11 @@ class Chart:
         if self._is_own:
             grow_downwards(ax, under + legend)
         if notes:
-            look = font | {"xycoords": "axes fraction", "textcoords": "offset points", "va": "top"}
+            look: dict[str, Any] = font | {
+                "xycoords": "axes fraction",
+                "textcoords": "offset points",
+                "va": "top",
+            }
             offset = (0, -_UNDER_THE_AXIS * scale - legend)
             ax.annotate(small_print, (0, 0), offset, fontsize=8 * scale, **look)
 

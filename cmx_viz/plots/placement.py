@@ -11,6 +11,7 @@ from cmx_viz.core.types import Array
 
 _LARGEST_FIGURE = (1150, 900)
 _TITLE_BELOW = 26
+_ENGINE_GROWTH = 1.25
 
 
 def context_scale() -> float:
@@ -26,9 +27,16 @@ def size_of(ax: Axes) -> tuple[float, float]:
     return width, height
 
 
+def expected_size(ax: Axes) -> tuple[float, float]:
+    """A scene needs no margins, so a layout engine will hand most of them to its Axes."""
+    width, height = size_of(ax)
+    growth = 1 if ax.figure.get_layout_engine() is None else _ENGINE_GROWTH
+    return width * growth, height * growth
+
+
 def room(ax: Axes | None) -> tuple[float, float]:
     """The space to plan a scene for. A larger context asks for larger text and so less detail."""
-    width, height = _LARGEST_FIGURE if ax is None else size_of(ax)
+    width, height = _LARGEST_FIGURE if ax is None else expected_size(ax)
     return width / context_scale() ** 0.5, height / context_scale() ** 0.5
 
 
