@@ -1,7 +1,9 @@
 """Redraw the manual's pictures from the code beside them, and rewrite the metric reference."""
 
 import re
+from contextlib import chdir
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
@@ -10,7 +12,7 @@ from cmx_viz.core.metric import metrics
 from cmx_viz.words import numbers
 from cmx_viz.words.working import as_line, in_symbols
 
-DOCS = Path(__file__).parent
+DOCS = Path(__file__).resolve().parent
 _WORDS = {
     "cases": "cases",
     "positives": "positives",
@@ -74,5 +76,7 @@ def redraw(page):
 if __name__ == "__main__":
     plt.switch_backend("agg")
     (DOCS / "metrics.md").write_text(metric_reference(), "utf-8")
-    for name in ("../README.md", "gallery.md", "explorers.md"):
-        redraw(DOCS / name)
+    # The examples may write files of their own.
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        for name in ("../README.md", "gallery.md", "explorers.md"):
+            redraw(DOCS / name)

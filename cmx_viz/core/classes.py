@@ -7,9 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from cmx_viz.core.inputs.spelling import folded, is_positive, is_yes_no_word, pair_by_meaning, tidy
 from cmx_viz.core.messages import listing, suggestion
-from cmx_viz.core.types import DisplayLabels, Label
+from cmx_viz.core.types import Array, DisplayLabels, Label
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,10 @@ class Classes:
                 "For cmx.from_table, layout= says it too."
             )
         return self.positive
+
+    def table_of(self, tp: float, fn: float, fp: float, tn: float) -> Array:
+        """The four cells, placed by where the positive class stands."""
+        return np.array([[tn, fp], [fn, tp]] if self.positive else [[tp, fn], [fp, tn]])
 
     def against_rest(self, at: int) -> Classes:
         """Two classes: all the others, then this one, which is positive."""

@@ -14,12 +14,14 @@ from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.scoring import SweepOptions, rank, sweep
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.core.tables import from_table
-from cmx_viz.core.types import Column
+from cmx_viz.core.types import Column, Layout
 
 _MOST_FOLDS = 200
 
 
-def as_matrix(source: Any, y_pred: Column, options: Mapping[str, Any]) -> ConfusionMatrix:
+def as_matrix(
+    source: Any, y_pred: Column, options: Mapping[str, Any], layout: Layout = "sklearn"
+) -> ConfusionMatrix:
     """From a matrix, a table of counts, or the actual and predicted columns."""
     check_options(options, MatrixOptions)
     if isinstance(source, Sweep):
@@ -30,6 +32,11 @@ def as_matrix(source: Any, y_pred: Column, options: Mapping[str, Any]) -> Confus
     if y_pred is not None:
         return confusion_matrix(source, y_pred, **options)
     _refuse_extras(None, options, "table", "labels", "pos_label", "display_labels", "story")
+    if layout != "sklearn":
+        raise ValueError(
+            f"It is unclear whether layout={layout!r} is how this table is written or how to show "
+            f"it. Read it first, as with cmx.from_table(table, layout={layout!r}), and pass that."
+        )
     return from_table(source, **options)
 
 
@@ -54,12 +61,23 @@ def as_sweeps(source: Any, y_score: Column, options: Mapping[str, Any]) -> dict[
     if isinstance(source, Mapping):
         found = {n: as_sweep(one, y_score, options) for n, one in named_columns(source).items()}
     elif isinstance(y_score, Mapping):
-        found = {n: as_sweep(source, one, options) for n, one in named_columns(y_score).items()}
+        found = _on_the_same_rows(source, named_columns(y_score), options)
     else:
         found = {"": as_sweep(source, y_score, options)}
     if not found:
         raise ValueError("The dict of models is empty. Give at least one, as in {'old': a}.")
     return found
+
+
+def _on_the_same_rows(
+    y_true: Column, models: dict[str, Column], options: Mapping[str, Any]
+) -> dict[str, Sweep]:
+    """A row that one model lacks is dropped for all, or their curves could not be compared."""
+    reading, naming = split_options(options, SweepOptions)
+    wanted = {f"model {name!r}": (scores, read_numbers) for name, scores in models.items()}
+    rows = read_rows(y_true, wanted, **reading)
+    columns = zip(models, rows.columns.values(), strict=True)
+    return {name: rank(rows, scores, **naming)[0] for name, scores in columns}
 
 
 def as_folds(

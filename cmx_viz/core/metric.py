@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self, overload
@@ -127,7 +127,10 @@ class Metric(Formula):
         chosen = {**self.arguments, **arguments}
         if len(chosen) < len(wanted):
             example = ", ".join(f"{p.name}={p.example:g}" for p in self.parameters)
-            raise ValueError(f"{self.name} needs more, as in .metric({self.name!r}, {example}).")
+            raise ValueError(
+                f"{self.name} needs more, as in .metric({self.name!r}, {example}). In a list of "
+                f"metrics, write cmx.ConfusionMatrix.{self.name}.given({example})."
+            )
         return replace(self, arguments={name: check_number(name, chosen[name]) for name in wanted})
 
 
@@ -147,6 +150,17 @@ def find_metric(metric: str | Metric, **arguments: float) -> Metric:
     if key in ("auc", "roc_auc", "average_precision"):
         hint = " It comes from scores: cmx.sweep(y_true, y_score).roc_auc or .average_precision."
     raise ValueError(f"There is no metric {metric!r} of a confusion matrix.{hint}")
+
+
+def find_metrics(
+    chosen: str | Metric | Iterable[str | Metric] | None, usual: Iterable[str]
+) -> list[Metric]:
+    listed = (
+        [chosen] if isinstance(chosen, str | Metric) else list(usual if chosen is None else chosen)
+    )
+    if not listed:
+        raise ValueError("metrics= is empty. Name at least one, as in metrics=['recall'].")
+    return [find_metric(metric) for metric in listed]
 
 
 def metrics() -> list[Metric]:

@@ -84,13 +84,15 @@ class Sweep(Displayable):
         """The matrix from flagging ``score >= threshold``, or ``<=`` where low is positive."""
         if not isinstance(threshold, numbers.Real) or math.isnan(threshold):
             raise ValueError(f"A threshold is a number, as in .at(0.5), not {threshold!r}.")
-        cells = self.ranking.cells_at(threshold)
-        table = np.array([[cells["TN"], cells["FP"]], [cells["FN"], cells["TP"]]])
-        table = table if self.classes.positive else table[::-1, ::-1].copy()
+        table = self.classes.table_of(*self.ranking.cells_at(threshold).values())
+        notes = (Note(f"Threshold: {self.rule(threshold)}."), *self.notes)
+        return ConfusionMatrix(table, self.classes, self.basis, self.story, notes)
+
+    def rule(self, threshold: float) -> str:
+        """Which cases a threshold flags, as in "score ≥ 0.5"."""
         score = (self.story and self.story.score) or "score"
         sign = "≤" if self.ranking.low_is_positive else "≥"
-        note = Note(f"Threshold: {score} {sign} {self.ranking.shortest(threshold)}.")
-        return ConfusionMatrix(table, self.classes, self.basis, self.story, (note, *self.notes))
+        return f"{score} {sign} {self.ranking.shortest(threshold)}"
 
     def best_threshold(
         self,

@@ -29,7 +29,9 @@ def show_scene(
     else:
         scale = min(scene.scale_into(*expected_size(ax)), _MOST_ENLARGED * context_scale())
     size = 12 * max(min(scale, context_scale()), 0.8)
-    title = lettering.clipped(title, scene.width * scale, size, 1 + (ax is None)) if title else ""
+    title = (
+        lettering.clipped(str(title), scene.width * scale, size, 1 + (ax is None)) if title else ""
+    )
     if ax is None:
         top = max(_TITLE_ROOM * context_scale(), lettering.height(title, size) + 12)
         ax = new_axes(scene.width * scale, scene.height * scale, (3, 3, 3, top))

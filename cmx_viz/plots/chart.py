@@ -70,8 +70,11 @@ class Chart:
         if label:
             self._entries.append((artist, label))
 
-    def finish(self, title: str, x_label: str, y_label: str, notes: Sequence[str] = ()) -> Axes:
-        ax, scale = self.ax, self.scale
+    def finish(
+        self, chosen: str | None, title: str, x_label: str, y_label: str, notes: Sequence[str]
+    ) -> Axes:
+        """``chosen`` is the user's title, which replaces ours."""
+        ax, scale, title = self.ax, self.scale, title if chosen is None else str(chosen)
         font = literal(title, x_label, y_label, *(label for _, label in self._entries), *notes)
         self._make_room(0)
         width, _ = size_of(ax)

@@ -17,11 +17,11 @@ from cmx_viz.plots.chart import Chart, series_style, unit_axis
 from cmx_viz.views import theme
 from cmx_viz.views.curves import PR, ROC, UNIT_LIMITS, Curve
 from cmx_viz.words import numbers, uncertainty
+from cmx_viz.words.page import weakest
 from cmx_viz.words.sweeps import cautions
 from cmx_viz.words.wording import positive_class, remarks
 
 _MOST_NAMED_CLASSES = 10
-_WEAKEST = 5
 
 
 class CurveOptions(SweepOptions, total=False):
@@ -90,67 +90,100 @@ def _plot(
     ax: Axes | None = None,
     **options: Any,
 ) -> Axes:
-    is_folds = folds is not None or (
+    if folds is not None or (
         isinstance(source, list | tuple) and any(isinstance(s, Sweep) for s in source[:1])
-    )
-    if is_folds:
+    ):
+        if band:
+            raise ValueError("Folds are drawn with their own spread, so they take no band=.")
         sweeps = {
-            f"Fold {at}": one for at, one in enumerate(as_folds(source, y_score, folds, options), 1)
+            f"Fold {n}": one for n, one in enumerate(as_folds(source, y_score, folds, options), 1)
         }
-    else:
-        sweeps = as_sweeps(source, y_score, options)
-    first = next(iter(sweeps.values()))
-    is_classes = len(sweeps) == 1 and first.pos_label is None
-    curves = dict(sweeps)
-    if is_classes:
-        curves = {
-            name: first.one_vs_rest(label)
-            for name, label in zip(first.classes.names, first.labels, strict=True)
-        }
+        return _plot_folds(curve, sweeps, threshold, title, ax)
+
+    sweeps = as_sweeps(source, y_score, options)
+    first, curves = next(iter(sweeps.values())), sweeps
+    notes = _notes(sweeps)
+    if len(sweeps) == 1 and first.pos_label is None:
+        curves = dict(zip(first.classes.names, map(first.one_vs_rest, first.labels), strict=True))
+        notes[0] = f"Each class against the rest: macro {curve.area_label(first)}."
     rankings = {name: one.ranking for name, one in curves.items()}
+    named = list(curves)
+    if curves is not sweeps and len(curves) > _MOST_NAMED_CLASSES:
+        named = [
+            named[at] for at in weakest([getattr(r, curve.area) for r in rankings.values()], 5)
+        ]
+        notes.append(f"The {len(named)} classes with the lowest {curve.area_name} are named.")
     # Whatever can be refused is worked out before a figure is opened.
-    marked = {} if threshold is None else {name: one.at(threshold) for name, one in curves.items()}
-    spans = {name: one.interval(curve.area, level=level) for name, one in curves.items() if band}
+    marks = _marks(curve, [curves[name] for name in named], threshold)
+    spans = {name: curves[name].interval(curve.area, level=level) for name in named if band}
 
     chart = Chart(ax)
     frame_curve(chart.ax)
-    notes = [
-        f"{name}: {text}" if name else text
-        for name, one in sweeps.items()
-        for text in cautions(one)
-    ]
-    if is_folds:
-        _draw_folds(chart, curve, list(rankings.values()))
-        named = []
-    elif is_classes and len(rankings) > _MOST_NAMED_CLASSES:
-        named = _draw_crowd_of_classes(chart, curve, rankings)
-        notes.append(f"The {len(named)} classes with the lowest {curve.area_name} are named.")
-    else:
-        named = list(rankings)
+    if others := [
+        curve.points(ranking, 300) for name, ranking in rankings.items() if name not in named
+    ]:
+        _draw_faint(chart, others, f"{len(others):,} other classes")
     for at, name in enumerate(named):
-        style, ranking = series_style(at), rankings[name]
-        label = curve.area_label(ranking)
+        style, label = series_style(at), curve.area_label(rankings[name])
         if band and not math.isnan(spans[name].low):
             label += f" ({uncertainty.span(spans[name])})"
-            chart.band(curve.band(ranking, z_score(level)), style["color"])
-        chart.line(curve.points(ranking), f"{name}: {label}" if name else label, **style)
-    _draw_chance(chart, curve, list(rankings.values()), pooled=is_folds)
-    for at, name in enumerate(marked if is_folds else named if marked else []):
-        x, y = (marked[name].metric(metric) for metric in (curve.x, curve.y))
-        cut = numbers.threshold(threshold or 0, rankings[name])
-        chart.dot(
-            x, y, theme.INK, "" if at else f"Threshold {cut}" + " (no point)" * math.isnan(x + y)
-        )
-    if band and named:
+            chart.band(curve.band(rankings[name], z_score(level)), style["color"])
+        chart.line(curve.points(rankings[name]), f"{name}: {label}" if name else label, **style)
+    _draw_chance(chart, curve, list(rankings.values()), pooled=False)
+    for x, y, label in marks:
+        chart.dot(x, y, theme.INK, label)
+    if band:
         notes.append(
             f"Bands: {uncertainty.level_name(level)} at each threshold; brackets: of the area."
         )
+    return chart.finish(title, curve.title, *curve.long_axis_titles, notes)
+
+
+def _plot_folds(
+    curve: Curve,
+    sweeps: dict[str, Sweep],
+    threshold: float | None,
+    title: str | None,
+    ax: Axes | None,
+) -> Axes:
+    defined = [one for one in sweeps.values() if not math.isnan(getattr(one.ranking, curve.area))]
+    if len(defined) < 2:
+        raise ValueError("A mean and spread need two folds or more with cases of both classes.")
+    marks, rankings = _marks(curve, defined, threshold), [one.ranking for one in defined]
+    chart = Chart(ax)
+    frame_curve(chart.ax)
+    _draw_folds(chart, curve, rankings)
+    _draw_chance(chart, curve, rankings, pooled=True)
+    for x, y, label in marks:
+        chart.dot(x, y, theme.INK, label)
+    return chart.finish(title, curve.title, *curve.long_axis_titles, _notes(sweeps))
+
+
+def _notes(sweeps: Mapping[str, Sweep]) -> list[str]:
+    """The positive class, then any doubts, then what was done to the rows."""
     positives = {positive_class(one.classes) for one in sweeps.values()}
     about = positives.pop() if len(positives) == 1 else "Each model has its own positive class"
-    if is_classes:
-        about = f"Each class against the rest: macro {curve.area_label(first)}"
-    notes += dict.fromkeys(text for one in sweeps.values() for text in remarks(one))
-    return chart.finish(title or curve.title, *curve.long_axis_titles, [f"{about}.", *notes])
+    doubts = [
+        f"{name}: " * bool(name) + text for name, one in sweeps.items() for text in cautions(one)
+    ]
+    return [
+        f"{about}.",
+        *doubts,
+        *dict.fromkeys(t for one in sweeps.values() for t in remarks(one)),
+    ]
+
+
+def _marks(
+    curve: Curve, sweeps: list[Sweep], threshold: float | None
+) -> list[tuple[float, float, str]]:
+    """Each sweep's point at the threshold. Only the first has a label for the legend."""
+    marks: list[tuple[float, float, str]] = []
+    if threshold is not None:
+        for sweep in sweeps:
+            x, y = map(sweep.at(threshold).metric, (curve.x, curve.y))
+            label = f"Threshold {numbers.threshold(threshold, sweep.ranking)}"
+            marks.append((x, y, "" if marks else label + " (no point)" * math.isnan(x + y)))
+    return marks
 
 
 def _draw_chance(chart: Chart, curve: Curve, rankings: list[Ranking], pooled: bool) -> None:
@@ -172,30 +205,14 @@ def _draw_faint(chart: Chart, curves: list[Any], label: str) -> None:
     chart.line(joined, label, color=theme.RULE, alpha=0.45, linewidth=0.7 * chart.scale, zorder=1)
 
 
-def _draw_crowd_of_classes(
-    chart: Chart, curve: Curve, rankings: Mapping[str, Ranking]
-) -> list[str]:
-    """Draw all but the weakest classes faintly, and say which those are."""
-    names = list(rankings)
-    order = np.argsort([getattr(ranking, curve.area) for ranking in rankings.values()], stable=True)
-    others = [curve.points(rankings[names[at]], 300) for at in order[_WEAKEST:]]
-    _draw_faint(chart, others, f"{len(others):,} other classes")
-    return [names[at] for at in order[:_WEAKEST]]
-
-
 def _draw_folds(chart: Chart, curve: Curve, rankings: list[Ranking]) -> None:
     """Averaged vertically (Fawcett 2006), so the mean curve's area is the mean area."""
-    defined = [ranking for ranking in rankings if not math.isnan(getattr(ranking, curve.area))]
-    if len(defined) < 2:
-        raise ValueError(
-            "A mean and spread need two folds or more that have cases of both classes."
-        )
-    curves = [curve.points(ranking) for ranking in defined]
-    _draw_faint(chart, curves, f"{len(defined)} folds")
+    curves = [curve.points(ranking) for ranking in rankings]
+    _draw_faint(chart, curves, f"{len(rankings)} folds")
     x = np.linspace(0, 1, 1001)
     heights = np.array([np.interp(x, *points.T) for points in curves])
     mean, spread = heights.mean(axis=0), heights.std(axis=0, ddof=1)
-    areas = [getattr(ranking, curve.area) for ranking in defined]
+    areas = [getattr(ranking, curve.area) for ranking in rankings]
     figures = (numbers.value(float(v), "index") for v in (np.mean(areas), np.std(areas, ddof=1)))
     points = np.column_stack([x, mean])
     label = f"Mean {curve.area_name} {' ± '.join(figures)}"

@@ -27,6 +27,8 @@ def plot_explanation(
     --------
     >>> ax = cmx.plot_explanation(cmx.examples.rain(), "precision")
     """
+    if isinstance(source, Explanation) and (options or y_pred is not None or metric is not None):
+        raise TypeError("An explanation is already worked out, so it takes no metric or options.")
     found = (
         source if isinstance(source, Explanation) else explain(source, y_pred, metric, **options)
     )

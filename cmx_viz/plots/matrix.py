@@ -59,7 +59,7 @@ def plot_matrix(
     ['cat', 'dog (+)']
     """
     check_choice("order", order, ("labels", "similarity"))
-    matrix = as_matrix(source, y_pred, options)
+    matrix = as_matrix(source, y_pred, options, layout)
     if order == "similarity":
         matrix = matrix.order_by_similarity()
     view = MatrixView(matrix, layout, normalize, _colormap(cmap), error_types)
@@ -70,9 +70,9 @@ def plot_matrix(
 
 
 def _colormap(cmap: str | Colormap | None) -> Any:
-    if not isinstance(cmap, str):
+    if cmap is None or isinstance(cmap, Colormap):
         return cmap
-    if cmap in mpl.colormaps:
+    if isinstance(cmap, str) and cmap in mpl.colormaps:
         return mpl.colormaps[cmap]
     import seaborn
 

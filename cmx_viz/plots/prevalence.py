@@ -42,7 +42,7 @@ def plot_prevalence(
     """
     matrix = as_matrix(source, y_pred, options)
     share = matrix.prevalence if prevalence is None else prevalence
-    here, even = matrix.at_prevalence(share), matrix.at_prevalence(0.5).cells()
+    even, here = matrix.at_prevalence(0.5).cells(), matrix.at_prevalence(share)
     chart = Chart(ax, 340, 230, left=58)
     if 0 < share < _RARE:
         lowest = math.floor(math.log10(share) - 0.5)
@@ -51,7 +51,7 @@ def plot_prevalence(
             np.logspace(lowest, 0, 1 - lowest)[:: -1 - -lowest // 6],
         )
         chart.ax.set(xscale="log", xlim=(x[0], 1))
-        chart.ax.set_xticks(ticks, [f"{100 * tick:g}%" for tick in ticks])
+        chart.ax.set_xticks(ticks, [f"{numbers.count(100 * tick)}%" for tick in ticks])
         chart.ax.minorticks_off()
     else:
         x = np.linspace(0, 1, 600)
@@ -70,4 +70,4 @@ def plot_prevalence(
     heading = "Sensitivity {}, specificity {}".format(*rates)
     x_label = "Prevalence" + " (log scale)" * (0 < share < _RARE)
     notes = [f"{positive_class(matrix.classes)}.", *remarks(matrix)]
-    return chart.finish(title or heading, x_label, "Predictive value", notes)
+    return chart.finish(title, heading, x_label, "Predictive value", notes)

@@ -45,8 +45,8 @@ def plot_scores(
     cut = histogram.axis.middle if threshold is None else threshold
     sweep.at(cut)
     chart = Chart(ax, 400, 220, left=44)
-    notes = [f"{flagging(sweep, cut)}."] * bool(title) + cautions(sweep) + remarks(sweep)
-    chart.finish(title or flagging(sweep, cut), histogram.x_label, "", notes)
+    notes = [f"{flagging(sweep, cut)}."] * (title is not None) + cautions(sweep) + remarks(sweep)
+    chart.finish(title, flagging(sweep, cut), histogram.x_label, "", notes)
     width, height = (length / chart.scale for length in size_of(chart.ax))
     frame_scores(chart.ax, histogram, height, chart.scale)
     marks = histogram.marks(histogram.frame(0, 0, width, height), cut)

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from cmx_viz.core.coerce import as_sweep
-from cmx_viz.core.metric import Metric, find_metric
+from cmx_viz.core.metric import Metric, find_metric, find_metrics
 from cmx_viz.core.scoring import SweepOptions
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.core.types import Array, Column
@@ -21,12 +21,14 @@ from cmx_viz.words import numbers
 from cmx_viz.words.sweeps import cautions
 from cmx_viz.words.wording import positive_class, remarks, upper_first, wording
 
+_USUAL = ("recall", "precision", "f1")
+
 
 def plot_thresholds(
     source: Any,
     y_score: Column = None,
     *,
-    metrics: str | Iterable[str | Metric] | None = None,
+    metrics: str | Metric | Iterable[str | Metric] | None = None,
     cost_fp: float | None = None,
     cost_fn: float | None = None,
     threshold: float | None = None,
@@ -55,10 +57,7 @@ def plot_thresholds(
     }
     if costs and metrics is not None:
         raise ValueError("Costs and metrics have different scales. Draw them in two calls.")
-    names = (
-        [metrics] if isinstance(metrics, str) else list(metrics or ("recall", "precision", "f1"))
-    )
-    chosen = [find_metric("cost", **costs)] if costs else [find_metric(name) for name in names]
+    chosen = [find_metric("cost", **costs)] if costs else find_metrics(metrics, _USUAL)
     axis = ScoreAxis.of(sweep.ranking)
     limits = axis.limits
     lines = [_steps(sweep, sweep.metric(metric), axis) for metric in chosen]
@@ -88,13 +87,13 @@ def plot_thresholds(
         chart.dot(np.clip(best, *limits), lowest, theme.OUTCOME_COLOURS["FN"], label)
         chart.ax.yaxis.set_major_formatter(lambda cost, _: numbers.count(float(cost)))
         heading = "Cost when each FP costs {} and each FN {}".format(
-            *map(numbers.count, costs.values())
+            *map(numbers.typed, costs.values())
         )
     way = "at or below" if sweep.ranking.low_is_positive else "at or above"
     x_label = f"Threshold ({story.flagged} when the {story.score} is {way} it)"
     y_label = chosen[0].heading if len(chosen) == 1 else ""
     notes = [f"{positive_class(sweep.classes)}.", *cautions(sweep), *remarks(sweep)]
-    return chart.finish(title or upper_first(heading), x_label, y_label, notes)
+    return chart.finish(title, upper_first(heading), x_label, y_label, notes)
 
 
 def _steps(sweep: Sweep, values: Array, axis: ScoreAxis) -> Array:

@@ -10,15 +10,10 @@ from cmx_viz.teach.calculation import Calculation
 from cmx_viz.teach.cells import FillIn
 from cmx_viz.teach.choice import Choice
 from cmx_viz.teach.question import Mark
+from cmx_viz.widgets.controls import button, plain
 from cmx_viz.words.arrangement import Arrangement, outcome
 
 Submit = Callable[[Any], Mark]
-
-
-def button(text: str, action: Callable[[], object], **options: Any) -> w.Button:
-    made = w.Button(description=text, **{"layout": {"width": "auto", "flex": "none"}, **options})
-    made.on_click(lambda _: action())
-    return made
 
 
 def number_box(question: Calculation, submit: Submit) -> list[w.Widget]:
@@ -59,7 +54,9 @@ def count_grid(question: FillIn, submit: Submit) -> tuple[w.Widget, w.Button]:
         for column, other in enumerate(arranged.names):
             # The label is for screen readers: the headings already say it to the eye.
             box = w.Text(
-                description=f"{down} {name}, {across} {other}",
+                description=plain(
+                    f"{down} {name}, {across} {other}", f"Row {row + 1}, column {column + 1}"
+                ),
                 placeholder="count",
                 style={"description_width": "0"},
                 layout={"width": "auto"},

@@ -98,8 +98,8 @@ def quiz(
 
 def _about_matrix(source: Any, y_pred: Column, ask: str | Metric, rest: dict[str, Any]) -> Question:
     reading = {name: rest.pop(name) for name in MatrixOptions.__annotations__ if name in rest}
-    matrix = as_matrix(source, y_pred, reading)
     layout, seed = rest.pop("layout", "sklearn"), rest.pop("random_state", None)
+    matrix = as_matrix(source, y_pred, reading, layout)
     Arrangement.of(matrix, layout)
     generator = np.random.default_rng(seed)
     if ask in ("name_cell", "fill_in"):

@@ -19,16 +19,16 @@ def fresh_numbers(
     like: ConfusionMatrix, metrics: Sequence[Metric], generator: np.random.Generator
 ) -> ConfusionMatrix:
     """A matrix with the same classes and story, and counts small enough to work by hand."""
-    positive = like.classes.require_positive("Making up new numbers")
+    like.classes.require_positive("Making up new numbers")
     tp, fn, fp, tn = drawn = generator.integers(2, [[46], [25], [35], [91]], (4, _CANDIDATES))
     plausible = (tp > fn) & (tn > fp) & (tp + fn < fp + tn)
     distinct = np.diff(np.sort(drawn, axis=0), axis=0).all(axis=0)
     drawn = drawn[:, plausible & distinct]
     cells = dict(zip(CELLS, drawn.astype(float), strict=True))
     room = np.min([np.ones(drawn.shape[1]), *(_room(metric, cells) for metric in metrics)], axis=0)
-    table = drawn[:, room.argmax()].reshape(2, 2)
+    table = like.classes.table_of(*drawn[:, room.argmax()])
     story = replace(like.story or Story(), source="Made-up numbers.")
-    return ConfusionMatrix(np.flip(table) if positive else table, like.classes, story=story)
+    return ConfusionMatrix(table, like.classes, story=story)
 
 
 def _room(metric: Metric, cells: dict[str, Array]) -> Array:

@@ -8,7 +8,7 @@ from cmx_viz.core.types import Average, Label, Layout
 from cmx_viz.teach.calculation import Calculation
 from cmx_viz.teach.diagnosis import Mistake, many_class_mistakes, two_class_mistakes
 from cmx_viz.words import numbers, working
-from cmx_viz.words.explanation import AVERAGING, Explanation, explain
+from cmx_viz.words.explanation import AVERAGING, Explanation, explain, subject_of
 from cmx_viz.words.reasons import form
 from cmx_viz.words.wording import in_sentence, joined, quoted, wording
 
@@ -21,10 +21,8 @@ def metric_question(
     average: Average = "binary",
     layout: Layout = "sklearn",
 ) -> Calculation:
-    if label is not None and average != "binary":
-        raise TypeError("Ask about one class with label=, or about all with average=, not both.")
-    subject = matrix if label is None else matrix.one_vs_rest(label)
-    if len(subject) > 2 and metric.whole is None and average == "binary":
+    subject = subject_of(matrix, label, average)
+    if average is None or (len(subject) > 2 and metric.whole is None and average == "binary"):
         raise ValueError(
             f"With {len(matrix):,} classes, each has its own {metric.name}. Ask about one with "
             f"label={matrix.labels[0]!r}, or about all with average='macro'."

@@ -34,7 +34,8 @@ class Reading:
 
     def cuts_short(self, number: float) -> bool:
         """Whether this is the number with its last digits dropped, as 0.66 is of 2/3."""
-        return self._is_fine and 0 < (number - self.value) * math.copysign(1, number) < self.step
+        dropped = (number - self.value) * math.copysign(1, number)
+        return self._is_fine and not self.has_one_digit and 0 < dropped < self.step * 0.999999
 
     @property
     def has_one_digit(self) -> bool:

@@ -12,6 +12,7 @@ from cmx_viz.teach.choice import Choice
 from cmx_viz.teach.display import as_text, shown
 from cmx_viz.teach.question import Mark, Question
 from cmx_viz.views import theme
+from cmx_viz.widgets.controls import button
 from cmx_viz.widgets.live import Live
 
 
@@ -36,7 +37,7 @@ class Quiz(Live):
         self.hinted = self.worked = False
         self._wrong_answers: list[Any] = []
         self._figure, self._feedback = w.HTML(), w.HTML()
-        self._help = answer_boxes.button("Hint", self._help_more)
+        self._help = button("Hint", self._help_more)
         column = w.VBox(
             [*self._controls(), self._feedback], layout={"flex": "1 1 26em", "min_width": "0"}
         )

@@ -58,6 +58,8 @@ def _add_working(scene: Scene, found: Explanation, y: float) -> float:
     """Steps run on from left to right, and break to a new line where they must."""
     equals = (Token(" = "),)
     pieces = [_typeset(equals * bool(at) + step) for at, step in enumerate(found.steps)]
+    # A step with very long numbers would shrink the others past reading.
+    pieces[1:] = [piece for piece in pieces[1:] if piece.scene.width < 1.7 * scene.width]
     if found.result:
         pieces.append(_in_a_row([_typeset(equals), _token(Token(found.result), "result")]))
     lines: list[list[_Set]] = [[]]

@@ -73,6 +73,7 @@ def _pixels(view: MatrixView, squares: int) -> Array:
 
     classes = np.arange(size)
     right = view.shares(classes, classes)
+    right[classes == view.matrix.classes.pooled] = np.nan
     square, known = classes * squares // size, ~np.isnan(right)
     with np.errstate(invalid="ignore"):
         means = np.bincount(square, np.nan_to_num(right)) / np.bincount(square, known)

@@ -138,9 +138,10 @@ class MatrixView:
 
     def _cell(self, actual: int, predicted: int, share: float, colour: list[float]) -> Cell:
         name = outcome(self.matrix, actual, predicted)
-        # The pooled cell holds errors too, so it must not look like right answers.
         fill = (
-            "#d9dcdf" if actual == predicted == self.matrix.classes.pooled else theme.as_hex(colour)
+            theme.POOLED
+            if actual == predicted == self.matrix.classes.pooled
+            else theme.as_hex(colour)
         )
         if self.lit and name not in self.lit:
             fill = theme.pale(fill)

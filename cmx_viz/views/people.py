@@ -26,6 +26,9 @@ def people_scene(crowd: ConfusionMatrix) -> Scene:
             4, 9, heading, lettering.fitted(heading, WIDTH - 8, 10, True), bold=True, align="left"
         )
     )
+    if cells["TP"] + cells["FN"] > total / 2:
+        # The smaller class leads, so that the magnified strip shows more than one outcome.
+        cells = dict(reversed(cells.items()))
     y, bottom = 20.0, 154.0
     if total > 1000:
         # A rare outcome is a speck in a large crowd, so the front of the queue is shown again.
@@ -62,8 +65,8 @@ def _add_crowd(
     rows = max(1, math.ceil(shown / across))
     pitch = min((WIDTH - 8) / across, room / rows)
     start = 0
-    for name in CELLS:
-        end = min(start + int(cells[name]), shown)
+    for name, count in cells.items():
+        end = min(start + int(count), shown)
         colour, flagged = theme.OUTCOME_COLOURS[name], name[1] == "P"
         for row, column, width, height in _blocks(start, end, across):
             x, y = 4 + column * pitch, top + row * pitch

@@ -47,8 +47,12 @@ class ScoreAxis:
             (s[run_starts(s)] % 1).any() for s in finite
         ):
             kind = "ratings"
-        elif low >= 0 and _is_skewed(above_zero := _between(finite, 0, _FARTHEST)):
-            finite, (low, high), kind = above_zero, _ends(above_zero), "log"
+        elif low >= 0 and _is_skewed(_between(_usual(finite), 0, _FARTHEST)):
+            finite, kind = _between(finite, 0, _FARTHEST), "log"
+            low, high = _ends(finite)
+        else:
+            finite = _usual(finite)
+            low, high = _ends(finite)
         return cls(low, high, kind, sum(map(len, finite)) < sum(map(len, every)))
 
     @property
@@ -103,7 +107,14 @@ def _ends(sides: list[Array]) -> tuple[float, float]:
     return min(ends, default=0), max(ends, default=1)
 
 
+def _usual(sides: list[Array]) -> list[Array]:
+    """Without the odd far outlier, such as a code 9999, which would squeeze the rest together."""
+    cuts = [(len(scores) + 40) // 50 for scores in sides]
+    low, high = _ends([s[cut : len(s) - cut] for s, cut in zip(sides, cuts, strict=True)])
+    return _between(sides, low - 3 * (high - low), high + 3 * (high - low)) if low < high else sides
+
+
 def _is_skewed(sides: list[Array]) -> bool:
     low, high = _ends(sides)
-    median = min(float(scores[len(scores) // 2]) for scores in sides)
+    median = min((float(scores[len(scores) // 2]) for scores in sides), default=high)
     return high > 30 * low and median - low < _SKEWED * (high - low)

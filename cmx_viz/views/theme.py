@@ -12,6 +12,8 @@ INK = "#1a1d21"
 SOFT_INK = "#565d66"
 RULE = "#8c939b"
 EMPTY = "#f4f5f6"
+POOLED = "#d9dcdf"
+"""The pooled class's own cell holds errors too, so it must not look like right answers."""
 OUTCOME_COLOURS = {"TP": "#0072b2", "TN": "#56b4e9", "FN": "#d55e00", "FP": "#e69f00"}
 SERIES = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),

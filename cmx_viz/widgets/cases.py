@@ -57,12 +57,11 @@ class CasesExplorer(Explorer):
 
     def __init__(self, matrix: ConfusionMatrix, actual: list[int], predicted: list[int]) -> None:
         self._start, self._case = matrix, upper_first(wording(matrix).case)
-        self._last_move: tuple[int, str] | None = None
         narrow = ipywidgets.Layout(width="68px", padding="0 2px")
         centred = ipywidgets.Layout(justify_content="center", height="22px")
         switches, columns = [], []
         for case in range(len(actual)):
-            name = f"{self._case} {case + 1}"
+            name, number = f"{self._case} {case + 1}", str(case + 1)
             pair = [
                 _Switch(
                     side,
@@ -73,7 +72,9 @@ class CasesExplorer(Explorer):
                 for side in _SIDES
             ]
             switches += pair
-            heading = ipywidgets.Label(name if len(name) <= 9 else str(case + 1), layout=centred)
+            heading = ipywidgets.Label(
+                controls.plain(name, number) if len(name) <= 9 else number, layout=centred
+            )
             columns.append(ipywidgets.VBox([heading, *(switch.widget for switch in pair)]))
         titles = [
             ipywidgets.Label("", layout=centred),
@@ -101,7 +102,7 @@ class CasesExplorer(Explorer):
                 )
         pairs = enumerate(zip(self._outcomes(self.state), self._outcomes(state), strict=True))
         moves = [(case, before) for case, (before, after) in pairs if before != after]
-        self._last_move = moves[0] if len(moves) == 1 else None
+        state["last_move"] = moves[0] if len(moves) == 1 else None
 
     def matrix_of(self, state: State) -> ConfusionMatrix:
         return with_cells(self._start, *map(self._outcomes(state).count, CELLS))
@@ -121,7 +122,7 @@ class CasesExplorer(Explorer):
                 in_line = min(across, len(here) - line * across)
                 x = grid.x(column) + (step - (in_line - 1) / 2) * pitch
                 y = grid.y(row + 0.5) - _TRAY[1] - 3 + (line + 0.5) * pitch
-                moved = self._last_move is not None and self._last_move[0] == case
+                moved = state["last_move"] is not None and state["last_move"][0] == case
                 fill, ink = (theme.INK, theme.PAPER) if moved else (theme.PAPER, theme.INK)
                 scene.add(
                     marks.Dot(x, y, math.floor(pitch * 0.46), fill, theme.INK),
@@ -133,7 +134,9 @@ class CasesExplorer(Explorer):
         right.place(
             meters_scene(matrix, _METRICS, PANEL_WIDTH - 20, 30), 10, 40, PANEL_WIDTH - 20, 150
         )
-        words = sentences_scene([self._narration(outcomes)], remarks(matrix), PANEL_WIDTH - 20)
+        words = sentences_scene(
+            [self._narration(outcomes, state["last_move"])], remarks(matrix), PANEL_WIDTH - 20
+        )
         right.place(words, 10, 202, PANEL_WIDTH - 20, 62)
 
     def _outcomes(self, state: State) -> list[str]:
@@ -143,11 +146,11 @@ class CasesExplorer(Explorer):
             outcome(self._start, index(actual), index(predicted)) for actual, predicted in pairs
         ]
 
-    def _narration(self, outcomes: list[str]) -> str:
+    def _narration(self, outcomes: list[str], move: tuple[int, str] | None) -> str:
         story = wording(self._start)
-        if self._last_move is None:
+        if move is None:
             return f"Each circle is one {story.case}. Click a button above to flip it."
-        case, before = self._last_move
+        case, before = move
         old, new = (f"{name} ({outcome_words(story, name)})" for name in (before, outcomes[case]))
         return f"{self._case} {case + 1} moved from {old} to {new}."
 
@@ -173,7 +176,7 @@ def explore_cases(
     0.8
     """
     if source is None:
-        rain = examples.rain()
+        rain = examples.rain().relabel(pos_label=options.get("pos_label"))
         source, y_pred = examples.rain_days().values()
         options = {"pos_label": rain.pos_label, "story": rain.story, **options}
     matrix = as_matrix(source, y_pred, options)

@@ -17,7 +17,7 @@ def with_cells(
     like: ConfusionMatrix, tp: float, fn: float, fp: float, tn: float
 ) -> ConfusionMatrix:
     """Other counts under the same classes and words. They no longer come from its source."""
-    table = np.array([[tn, fp], [fn, tp]] if like.classes.positive else [[tp, fn], [fp, tn]])
+    table = like.classes.table_of(tp, fn, fp, tn)
     if np.array_equal(table, like.table):
         return like
     story = like.story and replace(like.story, source="")

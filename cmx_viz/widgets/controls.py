@@ -37,10 +37,14 @@ class Slider(Control):
 
     def read(self, state: Mapping[str, Any]) -> dict[str, Any]:
         value = self._tidy(self.widget.value)
-        return {} if value == self._nearest(state[self.setting]) else {self.setting: value}
+        is_echo = not math.isnan(old := state[self.setting]) and value == self._nearest(old)
+        return {} if is_echo else {self.setting: value}
 
     def show(self, state: Mapping[str, Any]) -> None:
-        if self._tidy(self.widget.value) != state[self.setting]:
+        if (
+            not math.isnan(state[self.setting])
+            and self._tidy(self.widget.value) != state[self.setting]
+        ):
             self.widget.value = self._nearest(state[self.setting])
 
     def _nearest(self, value: float) -> float:
@@ -126,8 +130,14 @@ def choice(
     return Control(setting, ipywidgets.Dropdown(options=options, **look))
 
 
-def button(label: str, action: Callable[[], object]) -> ipywidgets.Button:
-    widget = ipywidgets.Button(description=label, layout={"width": "auto"})
+def plain(text: str, otherwise: str) -> str:
+    """ipywidgets hands labels to MathJax, so a user's words go there only if it will leave them."""
+    return otherwise if "$" in text or "\\" in text else text
+
+
+def button(label: str, action: Callable[[], object], **options: Any) -> ipywidgets.Button:
+    look = {"layout": {"width": "auto", "flex": "none"}, **options}
+    widget = ipywidgets.Button(description=label, **look)
     widget.on_click(lambda _: action())
     return widget
 

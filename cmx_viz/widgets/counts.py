@@ -1,7 +1,7 @@
 """Set the four counts, pick a metric, and see it worked through."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Unpack
 
@@ -38,6 +38,18 @@ _PRESETS: dict[str, Callable[[int, int], tuple[int, int, int, int]]] = {
 _START = "Start again"
 
 
+@dataclass
+class _Menu(controls.Control):
+    """The metrics, including any that was first named from Python."""
+
+    metrics: dict[str, Metric]
+
+    def show(self, state: State) -> None:
+        if len(self.widget.options) != len(self.metrics):
+            self.widget.options = [(metric.heading, key) for key, metric in self.metrics.items()]
+        super().show(state)
+
+
 class CountsExplorer(Explorer):
     height = 280
     tp = Setting[int]()
@@ -59,7 +71,7 @@ class CountsExplorer(Explorer):
         sliders = [
             controls.count(
                 name.lower(),
-                f"{name} {outcome_words(story, name)}",
+                controls.plain(f"{name} {outcome_words(story, name)}", name),
                 min(self._most, max(100, 2 * int(size))),
             )
             for name, size in zip(cells, sizes, strict=True)
@@ -69,9 +81,7 @@ class CountsExplorer(Explorer):
             find_metric("f2"),
         ]
         self._metrics = {m.key: m for m in [*listed, find_metric(metric)]}
-        menu = controls.choice(
-            "metric", "Metric", [(m.heading, key) for key, m in self._metrics.items()]
-        )
+        menu = _Menu("metric", controls.choice("metric", "Metric", []).widget, self._metrics)
         presets = [
             controls.button(name, partial(self.preset, name)) for name in (*_PRESETS, _START)
         ]
@@ -90,8 +100,8 @@ class CountsExplorer(Explorer):
     def settle(self, state: dict[str, Any], changed: State) -> None:
         state |= {name: check_whole(name, state[name], 0) for name in _NAMES}
         if state["metric"] not in self._metrics:
-            state["metric"] = find_metric(state["metric"]).key
-            check_choice("metric", state["metric"], self._metrics)
+            found = find_metric(state["metric"])
+            state["metric"], self._metrics[found.key] = found.key, found
 
     def matrix_of(self, state: State) -> ConfusionMatrix:
         return with_cells(self._start, *(state[name] for name in _NAMES))

@@ -22,6 +22,7 @@ from cmx_viz.views.scores import Histogram
 from cmx_viz.widgets import controls
 from cmx_viz.widgets.charts import curve_axes, curve_frame, curve_marks, score_axes
 from cmx_viz.widgets.explorer import Explorer, Setting, State
+from cmx_viz.words.sweeps import cautions
 
 _WIDEST_SEPARATION = 5
 _CASES = 10_000
@@ -41,6 +42,12 @@ class CurvesExplorer(Explorer):
         self._classes, self._story = (
             (_CLASSES, None) if like is None else (like.classes, like.story)
         )
+        self._caveats = []
+        if like is not None and not like.roc_auc >= 0.5:
+            self._caveats = [
+                f"These curves cannot show your {ROC.area_label(like)}.",
+                *cautions(like),
+            ]
         self._histogram = Histogram(self._sweep_of({"separation": 0, "prevalence": 0.5}))
         self._frame = self._histogram.frame(28, 4, 302, 128)
         sliders = [
@@ -86,7 +93,13 @@ class CurvesExplorer(Explorer):
         lesson = "Change the prevalence: precision moves, but recall and specificity do not."
         note = f"A model, not data: two bell curves, {_CASES:,} expected cases. Dashed: chance."
         right.place(
-            sentences_scene([lesson], [note], PANEL_WIDTH - 20), 10, 90, PANEL_WIDTH - 20, 66
+            sentences_scene(
+                self._caveats[:1] or [lesson], [*self._caveats[1:], note], PANEL_WIDTH - 20
+            ),
+            10,
+            90,
+            PANEL_WIDTH - 20,
+            66,
         )
 
     def _sweep_of(self, state: State) -> Sweep:

@@ -1,5 +1,6 @@
 """Move a test to another population, and see what a positive result is then worth."""
 
+import math
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -10,6 +11,7 @@ from cmx_viz.core.coerce import as_matrix
 from cmx_viz.core.counting import MatrixOptions
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.messages import check_choice
+from cmx_viz.core.metric import find_metric
 from cmx_viz.core.people import crowd
 from cmx_viz.core.tables import from_rates
 from cmx_viz.core.types import Column
@@ -21,7 +23,8 @@ from cmx_viz.widgets import controls
 from cmx_viz.widgets.cells import with_cells
 from cmx_viz.widgets.explorer import Explorer, Setting, State
 from cmx_viz.words.crowds import predictive_values
-from cmx_viz.words.wording import positive_class, wording
+from cmx_viz.words.explanation import answer
+from cmx_viz.words.wording import positive_class, remarks, wording
 
 _RATES = ("sensitivity", "specificity")
 
@@ -35,6 +38,7 @@ class PrevalenceExplorer(Explorer):
 
     def __init__(self, matrix: ConfusionMatrix, state: State) -> None:
         self._like = replace(matrix, basis="expected")
+        self._notes = remarks(matrix) if matrix.basis != "expected" else []
         sliders = [
             controls.prevalence("prevalence"),
             *(controls.slider(name, name.title(), (0, 1), 0.001, ".1%") for name in _RATES),
@@ -58,6 +62,11 @@ class PrevalenceExplorer(Explorer):
         return self._second_test(first, state) if state["retest"] else first
 
     def draw(self, state: State, left: Scene, right: Scene) -> None:
+        if unknown := [name for name in _RATES if math.isnan(state[name])]:
+            why = [answer(self._like, find_metric(name)) for name in unknown]
+            hint = ["Move its slider to suppose a value."]
+            left.place(sentences_scene(why, hint, PANEL_WIDTH - 16), 8, 12, PANEL_WIDTH - 16, 100)
+            return
         matrix, people = self.matrix_of(state), crowd(self._first_test(state))
         notes = [f"{positive_class(matrix.classes)}.", "Expected counts, rounded to whole cases."]
         if state["retest"]:
@@ -70,7 +79,7 @@ class PrevalenceExplorer(Explorer):
             (left, right),
             (people_scene(people), tree_scene(people, matrix)),
             predictive_values(matrix, people),
-            (notes, []),
+            (notes, self._notes),
             strict=True,
         ):
             panel.place(picture, 4, 6, PANEL_WIDTH - 8, 200)
@@ -78,6 +87,8 @@ class PrevalenceExplorer(Explorer):
             panel.place(words, 8, 206, PANEL_WIDTH - 16, 58)
 
     def _first_test(self, state: State) -> ConfusionMatrix:
+        if any(math.isnan(state[name]) for name in _RATES):
+            return with_cells(self._like, 0, 0, 0, 0)
         expected = from_rates(**{name: state[name] for name in ("prevalence", *_RATES)})
         return replace(with_cells(self._like, *expected.cells().values()), notes=expected.notes)
 
@@ -112,7 +123,7 @@ def explore_prevalence(
     """
     matrix = as_matrix(examples.mammography() if source is None else source, y_pred, options)
     given = {"prevalence": prevalence, "sensitivity": sensitivity, "specificity": specificity}
-    # A rate that the matrix cannot give has to start somewhere on its slider.
-    own = {name: matrix.metric(name, zero_division=0.5) for name in given}
-    state = {name: own[name] if rate is None else rate for name, rate in given.items()}
+    state = {name: matrix.metric(name) if rate is None else rate for name, rate in given.items()}
+    if not matrix.total and prevalence is None:
+        state["prevalence"] = 0
     return PrevalenceExplorer(matrix, state | {"retest": retest})

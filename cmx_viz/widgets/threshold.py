@@ -82,8 +82,9 @@ class ThresholdExplorer(Explorer):
         grid = grid_scene(MatrixView(matrix), widest=numbers.room_for(self.sweep.total)).scene
         right.place(grid, 2, 4, PANEL_WIDTH - 4, 230)
         total = matrix.metric("cost", cost_fp=state["cost_fp"], cost_fn=state["cost_fn"])
-        terms = (state["cost_fp"], matrix.fp, state["cost_fn"], matrix.fn, total)
-        cost = "Total cost: {} × {} FP + {} × {} FN = {}".format(*map(numbers.count, terms))
+        errors = (state["cost_fp"], matrix.fp, "FP"), (state["cost_fn"], matrix.fn, "FN")
+        terms = (f"{numbers.typed(price)} × {numbers.count(n)} {name}" for price, n, name in errors)
+        cost = f"Total cost: {' + '.join(terms)} = {numbers.count(total)}"
         words = sentences_scene([*consequences(matrix), cost], self._notes, PANEL_WIDTH - 16)
         right.place(words, 8, 238, PANEL_WIDTH - 16, self.height - 240)
 

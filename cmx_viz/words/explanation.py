@@ -18,7 +18,7 @@ from cmx_viz.core.story import Story
 from cmx_viz.core.tally import CELLS
 from cmx_viz.core.types import Average, Column, Label
 from cmx_viz.words import numbers, working
-from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Table
+from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Table, weakest
 from cmx_viz.words.reasons import form, part_of_whole, reason
 from cmx_viz.words.wording import in_sentence, joined, quoted, upper_first, wording
 from cmx_viz.words.working import Fraction, Step, Token
@@ -106,11 +106,16 @@ def explain(
     label, average = rest.pop("label", None), rest.pop("average", "binary")
     zero_division = rest.pop("zero_division", math.nan)
     matrix, found = as_matrix(source, y_pred, reading), find_metric(metric, **rest)
-    if label is not None:
-        matrix = matrix.one_vs_rest(label)
+    matrix = subject_of(matrix, label, average)
     if average == "binary" and (found.whole is not None or len(matrix) <= 2):
         return _single(matrix, found, zero_division)
     return _over_classes(matrix, found, None if average == "binary" else average, zero_division)
+
+
+def subject_of(matrix: ConfusionMatrix, label: Label, average: Average) -> ConfusionMatrix:
+    if label is not None and average != "binary":
+        raise TypeError("Ask about one class with label=, or about all with average=, not both.")
+    return matrix if label is None else matrix.one_vs_rest(label)
 
 
 def answer(matrix: ConfusionMatrix, metric: Metric) -> str:
@@ -204,9 +209,7 @@ def _over_classes(
 def _class_table(matrix: ConfusionMatrix, metric: Metric, values: Any) -> Table:
     shown, caption = list(range(len(matrix))), ""
     if len(matrix) > MOST_CLASSES_IN_FULL:
-        shown = np.argsort(-values if metric.better == "lower" else values, stable=True)[
-            :10
-        ].tolist()
+        shown = weakest(-values if metric.better == "lower" else values)
         caption = f"The {len(shown)} weakest of {len(matrix):,} classes"
     rows = []
     for at in shown:

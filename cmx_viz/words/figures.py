@@ -38,6 +38,12 @@ class Figures:
     level: float
     method: Literal["wilson", "exact"]
 
+    def __post_init__(self) -> None:
+        if self.is_zoomed and not self.class_metrics:
+            raise ValueError(
+                "A zoom hides errors, so it has no overall figures. Report the whole matrix."
+            )
+
     @cached_property
     def class_metrics(self) -> list[Metric]:
         return [m for m in self.metrics if self.matrix.pos_label is None and m.whole is None]
@@ -51,7 +57,7 @@ class Figures:
     @property
     def is_zoomed(self) -> bool:
         """Pooling hides errors, so a zoom has no overall figures that would not flatter."""
-        return self.matrix.classes.pooled is not None
+        return self.matrix.classes.pooled is not None and self.matrix.pos_label is None
 
     @cached_property
     def overall(self) -> Group:

@@ -11,10 +11,10 @@ _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
 def count(amount: float) -> str:
-    """Exact with separators; a weighted amount keeps two decimals, or two digits if small."""
+    """Exact with separators; a weighted amount keeps two decimals, or three digits if small."""
     if isinstance(amount, int):
         return _signed(f"{amount:,}")
-    return _trimmed(_significant(amount, 2) if abs(amount) < 0.1 else _fixed(amount, 2))
+    return _trimmed(_significant(amount, 3) if abs(amount) < 1 else _fixed(amount, 2))
 
 
 def room_for(total: float) -> str:
@@ -43,6 +43,11 @@ def spoken(number: float, unit: str) -> str:
     text = value(number, unit)
     is_whole_percent = text.endswith(".0%") and abs(100 * number - round(100 * number)) < 1e-9
     return text.replace(".0%", "%") if is_whole_percent else text
+
+
+def typed(number: float) -> str:
+    """A number that the user chose, such as a cost, with all of its digits."""
+    return _signed(f"{number:,.15g}")
 
 
 def intermediate(number: float) -> str:

@@ -23,7 +23,7 @@ def page_of(value: object) -> Page:
             return Page(
                 title=headline(value),
                 tables=[_confusions_table(value.top_confusions(10))],
-                sentences=[answer(value, find_metric("accuracy"))],
+                sentences=[answer(value, find_metric("accuracy"))] * (value.classes.pooled is None),
                 notes=["cmx.plot_matrix(cm) draws every cell.", *remarks(value)],
             )
         case Confusions():

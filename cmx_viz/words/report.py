@@ -7,21 +7,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-import numpy as np
-
 from cmx_viz.core.coerce import as_matrix
 from cmx_viz.core.counting import MatrixOptions
 from cmx_viz.core.display import Displayable
 from cmx_viz.core.intervals import z_score
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.messages import check_choice
-from cmx_viz.core.metric import Metric, find_metric
+from cmx_viz.core.metric import Metric, find_metrics
 from cmx_viz.core.types import Column, Layout
 from cmx_viz.words import exports, numbers, uncertainty
 from cmx_viz.words.arrangement import Arrangement
 from cmx_viz.words.explanation import AVERAGING
 from cmx_viz.words.figures import AVERAGES, Figure, Figures, Group
-from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table
+from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table, weakest
 from cmx_viz.words.wording import in_sentence, joined, positive_class, quoted, remarks, wording
 
 if TYPE_CHECKING:
@@ -35,6 +33,7 @@ _MANY_CLASSES = (
     *("accuracy", "balanced_accuracy", "mcc", "kappa", "no_information_rate"),
     *("recall", "precision", "f1"),
 )
+_TOLD_BY_DEFAULT = 4
 _CLINICAL_NAMES = {"Recall": "sensitivity", "Precision": "PPV"}
 
 
@@ -44,6 +43,8 @@ class Report(Displayable):
 
     figures: Figures
     layout: Layout
+    told: int | None
+    """How many of the figures the sentence gives, if not all."""
 
     @property
     def matrix(self) -> ConfusionMatrix:
@@ -89,10 +90,12 @@ class Report(Displayable):
         if found.is_zoomed:
             leads = [(f"For {quoted(g.name)}", g.figures) for g in found.of_classes(found.classes)]
         else:
-            leads = [
-                (opening[matrix.basis], found.overall.figures[:4] or found.averages[0].figures)
-            ]
-        results = [f"{lead}, {joined([*map(self._clause, figures)])}." for lead, figures in leads]
+            figures = [f for group in [found.overall, *found.averages[:1]] for f in group.figures]
+            leads = [(opening[matrix.basis], figures[: self.told])]
+        results = [
+            f"{lead}, {joined([*map(self._clause, figures)], most=len(figures))}."
+            for lead, figures in leads
+        ]
         methods = uncertainty.methods_used(f.interval for _, figures in leads for f in figures)
         classes = [f"{positive_class(matrix.classes)}."] * (matrix.pos_label is not None)
         notes = remarks(matrix, for_paper=True)
@@ -108,7 +111,7 @@ class Report(Displayable):
             caption = (
                 f"The 10 of {len(shown):,} classes with the lowest recall; .to_frame() has all"
             )
-            shown = [shown[at] for at in np.argsort(recalls, stable=True)[:10]]
+            shown = [shown[at] for at in weakest(recalls)]
         groups = found.of_classes(shown) + found.averages
         tables = [self._overall_table(), self._class_table(groups, caption)]
 
@@ -172,7 +175,7 @@ def report(
     source: Any,
     y_pred: Column = None,
     *,
-    metrics: Iterable[str | Metric] | None = None,
+    metrics: str | Metric | Iterable[str | Metric] | None = None,
     level: float = 0.95,
     method: Literal["wilson", "exact"] = "wilson",
     layout: Layout = "sklearn",
@@ -193,10 +196,10 @@ def report(
     >>> found.sentence
     'Among 1,083 cases, sensitivity was 68.0% (119 of 175; 95% CI 60.5% to 74.8%), ...'
     """
-    matrix = as_matrix(source, y_pred, options)
+    matrix = as_matrix(source, y_pred, options, layout)
     check_choice("method", method, ("wilson", "exact"))
     z_score(level)
     Arrangement.of(matrix, layout)
     usual = _MANY_CLASSES if matrix.pos_label is None else _TWO_CLASSES
-    chosen = [metrics] if isinstance(metrics, str) else list(metrics or usual)
-    return Report(Figures(matrix, [*map(find_metric, chosen)], level, method), layout)
+    figures = Figures(matrix, find_metrics(metrics, usual), level, method)
+    return Report(figures, layout, told=_TOLD_BY_DEFAULT if metrics is None else None)

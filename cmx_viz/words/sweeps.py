@@ -2,15 +2,13 @@
 
 import math
 
-import numpy as np
-
 from cmx_viz.core.area_intervals import AREA_TITLES, Area
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.metric import find_metric
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.words import numbers, uncertainty
 from cmx_viz.words.explanation import answer
-from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table
+from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table, weakest
 from cmx_viz.words.wording import (
     among,
     joined,
@@ -25,14 +23,8 @@ from cmx_viz.words.wording import (
 _AREAS: tuple[Area, ...] = ("roc_auc", "average_precision")
 
 
-def rule(sweep: Sweep, threshold: float) -> str:
-    """Such as "score ≥ 0.5"."""
-    sign = "≤" if sweep.ranking.low_is_positive else "≥"
-    return f"{wording(sweep).score} {sign} {numbers.threshold(threshold, sweep.ranking)}"
-
-
 def flagging(sweep: Sweep, threshold: float) -> str:
-    return f"{upper_first(wording(sweep).flagged)} when {rule(sweep, threshold)}"
+    return f"{upper_first(wording(sweep).flagged)} when {sweep.rule(threshold)}"
 
 
 def consequences(matrix: ConfusionMatrix) -> list[str]:
@@ -102,7 +94,8 @@ def sweep_page(sweep: Sweep) -> Page:
         story, way = wording(sweep), "lower" if sweep.ranking.low_is_positive else "higher"
         sentences.append(
             f"Take one of the {story.positives} and one of the {story.negatives} at random: the "
-            f"first scores {way} {numbers.spoken(sweep.roc_auc, 'share')} of the time."
+            f"first scores {way} {numbers.spoken(sweep.roc_auc, 'share')} of the time, "
+            "counting a tie as half."
         )
     title = f"Scores of {cases}. {positive_class(sweep.classes)}"
     return Page(title=title, tables=[Table(header, rows)], sentences=sentences, notes=notes)
@@ -111,7 +104,7 @@ def sweep_page(sweep: Sweep) -> Page:
 def _class_areas(sweep: Sweep) -> Table:
     shown, caption = list(range(len(sweep.rankings))), ""
     if len(shown) > MOST_CLASSES_IN_FULL:
-        shown = np.argsort([r.roc_auc for r in sweep.rankings], stable=True)[:10].tolist()
+        shown = weakest([ranking.roc_auc for ranking in sweep.rankings])
         caption = "The 10 classes with the lowest AUC; .to_frame() has all"
     entries = [
         (sweep.classes.names[at], sweep.rankings[at].positive.total, sweep.rankings[at])

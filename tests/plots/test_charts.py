@@ -263,3 +263,24 @@ def test_a_dark_style_gets_light_text_and_no_white_slab(name):
         figure = PICTURES[name]().figure
         assert faults(figure) == []
     assert (np.asarray(figure.canvas.buffer_rgba())[..., :3] == 255).all(axis=2).mean() < 0.1
+
+
+def test_models_are_drawn_on_the_same_rows():
+    score = scores(1)
+    gappy = np.where(np.arange(400) < 80, np.nan, score)
+    shown = words(cmx.plot_roc(TRUTH, {"a": score, "b": gappy}, missing="drop"))
+    auc = metrics.roc_auc_score(TRUTH[80:], score[80:])
+    assert {f"a: AUC {auc:.3f}", f"b: AUC {auc:.3f}"} <= set(shown)
+
+
+@pytest.mark.parametrize("shift", [0, 50])
+def test_one_far_outlier_does_not_squeeze_the_bars(shift):
+    score = np.append(scores(1)[1:] + shift, 9999)
+    ax = cmx.plot_scores(TRUTH, score, threshold=shift)
+    assert np.ptp(ax.get_xlim()) < 10
+    assert f"TP {np.sum(score[TRUTH] >= shift)} · found" in words(ax)
+
+
+def test_very_long_numbers_leave_an_explanation_readable():
+    matrix = cmx.from_counts(tp=123456789, fn=23456789, fp=3456789, tn=9876543210)
+    assert faults(cmx.plot_explanation(matrix, "mcc").figure, smallest=7) == []

@@ -84,3 +84,11 @@ def test_a_share_is_right_in_every_form(part, rest):
     share = part / (part + rest)
     for typed in (f"{part}/{part + rest}", f"{share:.1%}", f"{share:.3f}".replace(".", ",")):
         assert verdict(share, typed) == "right"
+
+
+def test_one_point_too_low_is_never_right():
+    for hits in range(2, 99):
+        check = cmx.quiz(cmx.from_counts(tp=hits, fn=100 - hits, fp=5, tn=9), "recall")
+        assert not check.question.mark(f"{hits - 1}%")
+        check.close()
+    assert not cmx.quiz(cmx.from_counts(tp=19, fn=981, fp=5, tn=100), "recall").answer("1%")

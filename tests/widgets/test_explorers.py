@@ -297,3 +297,36 @@ def test_inconclusive_rows_are_where_the_matrix_counts_them(policy, missed):
     explorer = cmx.explore_errors(*columns, inconclusive=policy)
     assert explorer.rows.tolist() == missed
     assert cmx.explore_cases(*columns, inconclusive=policy).matrix == explorer.matrix
+
+
+def test_a_rate_that_the_data_lacks_is_not_invented():
+    explorer = cmx.explore_prevalence(cmx.from_counts(tp=0, fn=0, fp=3, tn=5), prevalence=0.1)
+    assert shown(explorer, "sentence") == ["Sensitivity is undefined: there are no positive cases."]
+    assert math.isnan(explorer.matrix.ppv)
+    explorer.controls[2].value = 0.5
+    assert explorer.matrix.ppv == pytest.approx(0.05 / (0.05 + 0.9 * 3 / 8))
+
+
+def test_curves_say_when_they_cannot_show_the_users_auc():
+    explorer = cmx.explore_curves([0, 0, 1, 1], [0.9, 0.6, 0.7, 0.1])
+    assert shown(explorer, "sentence") == ["These curves cannot show your AUC 0.250."]
+
+
+def test_the_rain_story_is_dropped_when_dry_is_positive():
+    assert "rain missed" not in shown(cmx.explore_cases(pos_label="Dry"))
+
+
+def test_labels_give_mathjax_nothing_to_typeset():
+    explorer = cmx.explore_counts(
+        cmx.from_counts(tp=3, fn=2, fp=1, tn=4, labels=["ok", "US$5-$10"])
+    )
+    assert not any("$" in control.description for control in explorer.controls)
+    assert "US$5-$10 found" in shown(explorer)
+
+
+def test_any_metric_can_be_set_and_costs_keep_their_digits():
+    counts = cmx.explore_counts(cmx.examples.rain())
+    counts.metric = "f3"
+    assert (counts.controls[-1].label, shown(counts, "result")) == ("F3 score", ["0.612"])
+    threshold = cmx.explore_threshold([0, 1], [0.9, 0.1], cost_fp=0.004, cost_fn=1.125)
+    assert shown(threshold, "sentence")[-1].startswith("Total cost: 0.004 × 1 FP + 1.125 × 1 FN")

@@ -184,3 +184,21 @@ def test_class_scores_in_the_wrong_order_are_questioned():
     text = str(cmx.sweep(list("cba"), np.eye(3), labels=list("cba")))
     assert "sorted class order: 'a', 'b', 'c'" in text
     assert "AUC is below 0.5 for “c” and “a”" in text
+
+
+@pytest.mark.parametrize("verb", [cmx.report, cmx.plot_matrix])
+def test_a_layout_beside_a_bare_table_is_ambiguous(verb):
+    with pytest.raises(ValueError, match="from_table"):
+        verb([[119, 15], [56, 893]], layout="clinical", labels=["Positive", "Negative"])
+
+
+def test_a_large_zoom_shows_no_flattered_accuracy():
+    matrix = cmx.from_table(np.ones((30, 30), int))
+    assert "correctly" in str(matrix)
+    assert "correctly" not in str(matrix.zoom(range(20)))
+
+
+def test_the_sentence_gives_every_metric_that_was_asked_for():
+    sentence = cmx.report(list("aabc"), list("abbc"), metrics=["accuracy", "recall"]).sentence
+    assert "accuracy was 75.0%" in sentence
+    assert "recall, macro average was 83.3%" in sentence
