@@ -1,12 +1,19 @@
 """A matrix with numbers in its cells."""
 
 import math
-from typing import NamedTuple
+from collections import defaultdict
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
 
 from cmx_viz.views import lettering, theme
 from cmx_viz.views.axes import Names, add_scales, add_small_print, grid_frame
-from cmx_viz.views.matrix import MOST_WITH_ROOM, Cell, Margin, MatrixView
-from cmx_viz.views.scene import Box, Frame, Label, Scene
+from cmx_viz.views.lettering import add_stack, stack_height
+from cmx_viz.views.margins import add_margins, width_under
+from cmx_viz.views.matrix import MOST_WITH_ROOM, Cell, MatrixView
+from cmx_viz.views.scene import Bars, Box, Frame, Label, Scene
+
+Stacks: TypeAlias = dict[tuple[int, int], list[Label]]
 
 MOST_CLASSES = 32
 _MOST_NUMBERS = 200
@@ -38,16 +45,17 @@ class Look(NamedTuple):
     height: float
     main: float
     minor: float
+    margin: float
     name: float
     name_lines: int
     gap: float
 
 
 _LOOKS = (
-    Look(2, 84, 54, 20, 8.5, 10.5, 4, 3),
-    Look(MOST_WITH_ROOM, 52, 42, 13, 8.5, 10, 4, 2.5),
-    Look(12, 34, 30, 9.5, 7.5, 9, 3, 1.5),
-    Look(MOST_CLASSES, 17, 16, 8, 0, 8.5, 1, 1),
+    Look(2, 84, 54, 20, 8.5, 11, 10.5, 4, 3),
+    Look(MOST_WITH_ROOM, 52, 42, 13, 8.5, 11, 10, 4, 2.5),
+    Look(12, 34, 30, 9.5, 7.5, 8.5, 9, 3, 1.5),
+    Look(MOST_CLASSES, 17, 16, 8, 0, 0, 8.5, 1, 1),
 )
 
 
@@ -63,63 +71,70 @@ def grid_scene(view: MatrixView, detail: Detail = FULL, widest: str = "") -> Dra
     if not look.minor:
         detail = BARE
     stacks, omitted = _stacks(view, look, detail)
-    labels = [label for stack in stacks.values() for label in stack]
-    texts = {(label.text, label.size, label.bold) for label in labels} | {(widest, look.main, True)}
-    if detail.margins:
-        texts |= {
-            text
-            for margin in view.margins[1]
-            for text in _margin_lines(margin, look, size <= 2, widest)
-        }
-    width = max(
-        look.width, detail.tray[0], *(lettering.width(*text) + 3 * look.gap + 1 for text in texts)
-    )
-    tagged = 12 * (detail.tags and view.matrix.pos_label is not None)
-    tallest = max((_stack_height(stack) for stack in stacks.values()), default=0)
-    height = max(look.height, tallest + tagged + 4 * look.gap) + detail.tray[1]
-
+    width, height = _cell_size(view, look, detail, stacks, widest)
     names = _names(view, look, width)
     thickest = max(lettering.height(name, names.size) for name in names.rows) + 3
     height = max(height, thickest, min(0.72 * width, 2 * look.height))
     width = width if names.upright else max(width, thickest)
+
     grid = grid_frame(names, size, size * width, size * height)
     scene = Scene(grid.left + grid.width + 4, grid.top + grid.height + 4, view.description)
     names.write(scene, grid, view.arranged.titles)
+    _add_cells(scene, view, grid, look, detail)
+    lift = (detail.tray[1] - _tag_room(view, detail) * 5 / 6) / 2
+    for (row, column), stack in stacks.items():
+        add_stack(scene, stack, grid.x(column), grid.y(row) - lift)
+    if detail.margins:
+        add_margins(scene, view, grid, look.margin, widest)
+    if detail != BARE or not look.minor:
+        _add_key(scene, view, grid, detail)
+    if omitted:
+        add_small_print(scene, [f"{omitted:,} smaller cells are shaded but not numbered."])
+    return Drawn(scene, grid)
+
+
+def _tag_room(view: MatrixView, detail: Detail) -> float:
+    return 12 if detail.tags and view.matrix.pos_label is not None else 0
+
+
+def _cell_size(
+    view: MatrixView, look: Look, detail: Detail, stacks: Stacks, widest: str
+) -> tuple[float, float]:
+    texts = {(label.text, label.size, label.bold) for stack in stacks.values() for label in stack}
+    needed = max(lettering.width(*text) for text in {*texts, (widest, look.main, True)})
+    if detail.margins:
+        needed = max(needed, width_under(view, look.margin, widest))
+    tallest = max(map(stack_height, stacks.values()), default=0) + _tag_room(view, detail)
+    return (
+        max(look.width, detail.tray[0], needed + 3 * look.gap + 1),
+        max(look.height, tallest + 4 * look.gap) + detail.tray[1],
+    )
+
+
+def _add_cells(scene: Scene, view: MatrixView, grid: Frame, look: Look, detail: Detail) -> None:
+    width, height = (side / len(view.matrix) - look.gap for side in (grid.width, grid.height))
+    squares = defaultdict(list)
     for row, cells in enumerate(view.cells):
         for column, cell in enumerate(cells):
-            x, y = grid.x(column), grid.y(row)
-            box = Box(
-                x - (width - look.gap) / 2,
-                y - (height - look.gap) / 2,
-                width - look.gap,
-                height - look.gap,
-                cell.fill,
-                1.5 * look.gap * (size <= 12),
-            )
-            scene.add(_outlined(box, cell))
-            if tagged:
-                scene.add(Label(box.x + 6, box.y + 9.5, cell.tag, 8.5, cell.ink, True, "left"))
-            _add_stack(
-                scene,
-                stacks.get((row, column), []),
-                x,
-                y + (tagged - detail.tray[1]) / 2 - bool(tagged),
-            )
-    if detail.margins:
-        _add_margins(scene, view, grid, look, widest)
-    if detail != BARE or not look.minor:
-        if view.scales[1].top < 1 or size > 6:
-            # The margin already gives each diagonal cell's share.
-            add_scales(scene, view.scales[detail.margins and not view.normalize :], grid.left)
-        elif size > 2 or view.normalize or view.matrix.pos_label is None:
-            add_small_print(
-                scene,
-                [f"Shaded by share of {'' if view.share_of == 'all' else 'the '}{view.share_of}."],
-            )
-    add_small_print(
-        scene, [f"{omitted:,} smaller cells are shaded but not numbered."] * bool(omitted)
-    )
-    return Drawn(scene, grid)
+            left, top = grid.x(column) - width / 2, grid.y(row) - height / 2
+            if look.minor:
+                scene.add(_outlined(Box(left, top, width, height, cell.fill, 1.5 * look.gap), cell))
+            else:
+                squares[cell.fill].append((left, top, width, height))
+            if _tag_room(view, detail):
+                scene.add(Label(left + 6, top + 9.5, cell.tag, 8.5, cell.ink, True, "left"))
+    # Many small cells are drawn a colour at a time.
+    scene.add(*(Bars(np.array(rectangles), fill) for fill, rectangles in squares.items()))
+
+
+def _add_key(scene: Scene, view: MatrixView, grid: Frame, detail: Detail) -> None:
+    """What the colours mean, unless the cells already say it."""
+    if view.scales[1].top < 1 or len(view.matrix) > MOST_WITH_ROOM:
+        # The margin already gives each diagonal cell's share.
+        add_scales(scene, view.scales[detail.margins and not view.normalize :], grid.left)
+    elif view.normalize or view.matrix.pos_label is None:
+        whole = "all" if view.share_of == "all" else f"the {view.share_of}"
+        add_small_print(scene, [f"Shaded by share of {whole}."])
 
 
 def _outlined(box: Box, cell: Cell) -> Box:
@@ -129,9 +144,7 @@ def _outlined(box: Box, cell: Cell) -> Box:
     return inner._replace(edge=theme.INK, dashed=cell.outline == "dashed")
 
 
-def _stacks(
-    view: MatrixView, look: Look, detail: Detail
-) -> tuple[dict[tuple[int, int], list[Label]], int]:
+def _stacks(view: MatrixView, look: Look, detail: Detail) -> tuple[Stacks, int]:
     """The lines of text in each cell that has any, and how many cells go without."""
     roomy = look.classes <= MOST_WITH_ROOM
     cells = {
@@ -143,7 +156,7 @@ def _stacks(
     # Text is what makes a heatmap slow and crowded, so the largest cells have it first.
     ranked = sorted(cells, key=lambda place: (place[0] != place[1], -cells[place].share))
     stacks = {}
-    for row, column in ranked[:_MOST_NUMBERS]:
+    for row, column in sorted(ranked[:_MOST_NUMBERS]):
         cell = cells[row, column]
         main = cell.main if roomy or cell.share > 0 else "–"
         stack = [Label(0, 0, main, look.main, cell.ink, roomy or row == column, role=cell.tag[:2])]
@@ -154,18 +167,6 @@ def _stacks(
             stack.append(Label(0, 0, cell.minor, look.minor, cell.ink))
         stacks[row, column] = stack
     return stacks, len(ranked) - len(stacks)
-
-
-def _stack_height(stack: list[Label]) -> float:
-    return sum(lettering.height(label.text, label.size) for label in stack)
-
-
-def _add_stack(scene: Scene, stack: list[Label], x: float, middle: float) -> None:
-    y = middle - _stack_height(stack) / 2
-    for label in stack:
-        tall = lettering.height(label.text, label.size)
-        scene.add(label._replace(x=x, y=y + tall / 2))
-        y += tall
 
 
 def _names(view: MatrixView, look: Look, cell_width: float) -> Names:
@@ -180,53 +181,3 @@ def _names(view: MatrixView, look: Look, cell_width: float) -> Names:
         columns = lettering.distinct(names, room, size, 6)
     upright = look.classes <= 2 or (words_fit and fits)
     return Names(range(len(names)), rows, columns if upright else rows, size, upright)
-
-
-def _margin_lines(
-    margin: Margin, look: Look, in_full: bool, widest: str = ""
-) -> list[tuple[str, float, bool]]:
-    value = (margin.value, min(look.main, 11) - (look.classes > 6), in_full)
-    detail = f"{widest} of {widest}" if widest else margin.detail
-    return [(margin.title, 8.5, False), value, (detail, 8, False)] if in_full else [value]
-
-
-def _add_margins(scene: Scene, view: MatrixView, grid: Frame, look: Look, widest: str) -> None:
-    beside, under, corner = view.margins
-    in_full = len(view.matrix) <= 2
-    sized = [*beside, corner, Margin("Specificity", "undefined" if widest else "", "")]
-    width = 10 + max(
-        lettering.width(*line)
-        for m in sized
-        for line in _margin_lines(m, look, True, widest)[: 2 + in_full]
-    )
-    x, y = grid.left + grid.width + width / 2, grid.top + grid.height + (21 if in_full else 14)
-
-    def write(margin: Margin, x: float, y: float, lines: slice) -> None:
-        stack = [
-            Label(
-                0,
-                0,
-                text,
-                size,
-                theme.INK if at == 1 else theme.SOFT_INK,
-                bold,
-                role=margin.title * (at == 1),
-            )
-            for at, (text, size, bold) in enumerate(_margin_lines(margin, look, True))
-        ]
-        _add_stack(
-            scene,
-            [label._replace(bold=label.bold and in_full) for label in stack[lines] if label.text],
-            x,
-            y,
-        )
-
-    lines = slice(3) if in_full else slice(1, 2)
-    for at, (right, below) in enumerate(zip(beside, under, strict=True)):
-        write(right, x, grid.y(at), lines)
-        write(below, grid.x(at), y, lines)
-    write(corner, x, y, slice(2 + in_full))
-    if not in_full:
-        write(beside[0], x, grid.top - 8, slice(1))
-        scene.add(Label(grid.left - 6, y, under[0].title, 8.5, theme.SOFT_INK, align="right"))
-    scene.width, scene.height = x + width / 2, y + (21 if in_full else 14)

@@ -98,3 +98,16 @@ def paragraph(
     tall = height(wrapped, size)
     scene.add(Label(left, top + tall / 2, wrapped, size, colour, bold, "left", role=role))
     return top + tall + size * 0.35
+
+
+def stack_height(stack: Sequence[Label]) -> float:
+    return sum(height(label.text, label.size) for label in stack)
+
+
+def add_stack(scene: Scene, stack: Sequence[Label], x: float, middle: float) -> None:
+    """Add labels one under another, centred on a point."""
+    y = middle - stack_height(stack) / 2
+    for label in stack:
+        tall = height(label.text, label.size)
+        scene.add(label._replace(x=x, y=y + tall / 2))
+        y += tall

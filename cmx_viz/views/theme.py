@@ -56,4 +56,4 @@ def ink_on(fill: str) -> str:
     red, green, blue = (
         c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels
     )
-    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 else PAPER
+    return "#000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 else PAPER
