@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -51,10 +51,14 @@ def require_sample(basis: Basis) -> None:
         )
     if basis == "expected":
         raise ValueError(
-            "These are expected counts, not a sample, so they give no interval. Take intervals "
-            "from the matrix that was observed: those of sensitivity, specificity and the "
-            "likelihood ratios hold at any prevalence."
+            "This figure follows from given rates, which are not a sample, so it has no "
+            "interval. Start from observed counts, as in cmx.from_counts(...).at_prevalence(0.01)."
         )
+
+
+def has_interval(matrix: ConfusionMatrix, metric: Metric) -> bool:
+    """A prevalence that the user chose, and what follows from it alone, was not measured."""
+    return matrix.basis == "counted" or (matrix.sample is not None and metric.better is not None)
 
 
 def wilson(part: Any, whole: Any, z: float) -> tuple[Any, Any]:
@@ -79,18 +83,23 @@ def matrix_interval(
         raise ValueError("For one class's interval, use cm.one_vs_rest(label).interval(...).")
     z = z_score(level)
     estimate = matrix.metric(metric, average=average)
-    require_sample(matrix.basis)
+    if not has_interval(matrix, metric):
+        require_sample(matrix.basis)
+    if matrix.sample is not None and average == "binary" and ignores_prevalence(metric):
+        return matrix_interval(_observed(matrix), metric, average, level, method, seed)
     by_cells = average == "binary" and matrix.classes.positive is not None
     formula = metric.formula if by_cells else metric.whole
     proportion = as_proportion(formula) if formula is not None else None
     is_largest_share = metric.whole == LARGEST / TOTAL
-    allowed: tuple[Method, ...] = ("bayes",)
-    if is_largest_share:
+    allowed: tuple[Method, ...]
+    if matrix.sample is not None:
+        allowed = ("bayes",)
+    elif is_largest_share:
         allowed = ("wilson", "exact")
     elif proportion:
         allowed = ("wilson", "exact", "bayes")
-    elif by_cells and metric.unit == "ratio":
-        allowed = ("log", "bayes")
+    else:
+        allowed = ("log", "bayes") if by_cells and metric.unit == "ratio" else ("bayes",)
     method = method or allowed[0]
     check_choice(f"For {metric.name}, method", method, allowed)
 
@@ -110,6 +119,17 @@ def matrix_interval(
     title = metric.heading_for(average)
     low, high = float(min(low, estimate)), float(max(high, estimate))
     return Interval(estimate, low, high, level, method, title, metric.unit)
+
+
+def _observed(matrix: ConfusionMatrix) -> ConfusionMatrix:
+    if matrix.sample is None:
+        return matrix
+    return replace(matrix, table=matrix.sample, basis="counted", sample=None)
+
+
+def ignores_prevalence(metric: Metric) -> bool:
+    few, many = ({"TP": 7 * n, "FN": 3 * n, "FP": 11, "TN": 23} for n in (1, 5))
+    return math.isclose(metric.evaluate(few), metric.evaluate(many))
 
 
 def _share(part: int, whole: int, level: float, method: Method) -> tuple[float, float]:
@@ -158,7 +178,12 @@ def _posterior_interval(
             return metric.of_whole(tally)
         return metric.of_cells({name: both[1] for name, both in tally.cells().items()})
 
-    tallies = tally_draws(matrix, seed)
+    tallies = tally_draws(_observed(matrix), seed)
+    if matrix.sample is not None:
+        own = matrix.tally.actual[:, None] / tallies.actual
+        tallies = Tally(
+            *(n * by for n, by in zip(tallies, (own, own, own[::-1], own[::-1]), strict=True))
+        )
     draws = value(tallies)
     ends = np.quantile(draws, [(1 - level) / 2, (1 + level) / 2], method="inverted_cdf")
     if len(matrix) > 2 and metric.unit != "ratio":

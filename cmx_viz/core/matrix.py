@@ -49,6 +49,8 @@ class ConfusionMatrix(Catalogue, Displayable):
     basis: Basis = "counted"
     story: Story | None = None
     notes: Notes = ()
+    sample: Array | None = None
+    """The observed table behind one that was moved to another prevalence."""
 
     def __post_init__(self) -> None:
         self.table.flags.writeable = False
@@ -199,7 +201,9 @@ class ConfusionMatrix(Catalogue, Displayable):
         tp, fn, fp, tn = (counts[at] for counts in self.tally)
         story = self.story if at == self.classes.positive else None
         table = np.array([[tn, fp], [fn, tp]])
-        return replace(self, table=table, classes=self.classes.against_rest(at), story=story)
+        sample = self.sample if self.sample is None or at else np.flip(self.sample)
+        classes = self.classes.against_rest(at)
+        return replace(self, table=table, classes=classes, story=story, sample=sample)
 
     def top_confusions(self, n: int = 10, *, by: Literal["count", "share"] = "count") -> Confusions:
         """The n largest errors, by count or by share of the actual class.
@@ -213,6 +217,8 @@ class ConfusionMatrix(Catalogue, Displayable):
 
     def at_prevalence(self, prevalence: float) -> ConfusionMatrix:
         """The expected counts for the same sensitivity and specificity in another population.
+
+        Its intervals come from the cases that were observed, and take the prevalence as known.
 
         Examples
         --------
@@ -230,7 +236,14 @@ class ConfusionMatrix(Catalogue, Displayable):
         note = Note(f"Expected counts at a prevalence of {100 * share:.4g}%, not observed ones.")
         notes = (*(old for old in self.notes if not old.text.startswith("Expected")), note)
         table = self.table / actual[:, None] * wanted[:, None]
-        return replace(self, table=table, basis="expected", notes=notes)
+        sample = self.table if self.basis == "counted" else self.sample
+        return replace(
+            self,
+            table=table,
+            basis="expected",
+            notes=notes,
+            sample=sample if 0 < share < 1 else None,
+        )
 
     def order_by_similarity(self) -> ConfusionMatrix:
         """The same matrix, with the classes that are confused with each other side by side."""

@@ -34,7 +34,7 @@ def crowd(matrix: ConfusionMatrix, total: int | None = None) -> ConfusionMatrix:
     table = np.array([_split(size, row) for size, row in zip(sizes, shares.tolist(), strict=True)])
     if np.array_equal(table, matrix.table) and matrix.basis == "counted":
         return matrix
-    return replace(matrix, table=table, basis="expected")
+    return replace(matrix, table=table, basis="expected", sample=None)
 
 
 def _split(people: int, shares: list[float]) -> list[int]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from cmx_viz.core.intervals import Interval
+from cmx_viz.core.intervals import Interval, has_interval, ignores_prevalence
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.metric import Metric
 from cmx_viz.core.types import Average
@@ -55,6 +55,10 @@ class Figures:
         return [at for at in listed if at != self.matrix.classes.pooled]
 
     @property
+    def have_intervals(self) -> bool:
+        return any(has_interval(self.matrix, metric) for metric in self.metrics)
+
+    @property
     def is_zoomed(self) -> bool:
         """Pooling hides errors, so a zoom has no overall figures that would not flatter."""
         return self.matrix.classes.pooled is not None and self.matrix.pos_label is None
@@ -84,8 +88,9 @@ class Figures:
         self, matrix: ConfusionMatrix, metric: Metric, average: Average = "binary"
     ) -> Figure:
         counts = part_of_whole(matrix, metric) if average == "binary" else ""
-        if matrix.basis == "counted":
-            method = self.method if counts else None
+        if has_interval(matrix, metric):
+            is_sampled = matrix.sample is None or ignores_prevalence(metric)
+            method = self.method if counts and is_sampled else None
             interval = matrix.interval(metric, level=self.level, method=method, average=average)
         else:
             value, title = matrix.metric(metric, average=average), metric.heading_for(average)

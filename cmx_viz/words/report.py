@@ -122,8 +122,11 @@ class Report(Displayable):
         notes += uncertainty.methods_used(
             f.interval for g in [found.overall, *groups] for f in g.figures
         )
-        if matrix.basis != "counted":
+        if not found.have_intervals:
             notes.append("There are no intervals, because these amounts are not a sample size.")
+        elif matrix.sample is not None:
+            observed = numbers.count(matrix.sample.sum().item())
+            notes.append(f"They rest on the {observed} {wording(matrix).cases} observed.")
         return Page(
             title=headline(matrix),
             matrix=matrix if len(matrix) <= MOST_CLASSES_IN_FULL else None,
@@ -143,7 +146,7 @@ class Report(Displayable):
         return f"{clause} ({'; '.join(filter(None, asides))})" if any(asides) else clause
 
     def _overall_table(self) -> Table:
-        counted, rows = self.matrix.basis == "counted", []
+        counted, rows = self.figures.have_intervals, []
         for metric, interval, counts, reason in self.figures.overall.figures:
             other = _CLINICAL_NAMES.get(metric.heading)
             title = f"{metric.heading} ({other})" if other else metric.heading

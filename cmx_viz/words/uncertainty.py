@@ -51,7 +51,10 @@ def methods_used(intervals: Iterable[Interval]) -> list[str]:
             titles.setdefault(interval.method, {})[in_sentence(interval.title)] = None
     if len(titles) == 1:
         return [f"Intervals: {METHODS[next(iter(titles))]}."]
-    scopes = {"wilson": "proportions", "exact": "proportions", "log": "ratios", "bayes": "the rest"}
+    scopes = {"log": "ratios", "bayes": "the rest"}
+    scopes |= {
+        method: "proportions" for method in ("wilson", "exact") if len(titles.get(method, ())) > 4
+    }
     parts = [
         f"{METHODS[method]} for {scopes.get(method) or joined(list(titles[method]))}"
         for method in METHODS

@@ -131,7 +131,7 @@ def test_only_counted_cases_are_a_sample():
         lambda: cmx.sweep([0, 1], [0.1, 0.9], **weighted).at(0.5).interval("f1"),
         lambda: cmx.compare([0, 1], {"a": [0, 1], "b": [1, 1]}, **weighted),
         lambda: cmx.from_rates(sensitivity=0.9, specificity=0.9, prevalence=0.5).interval("ppv"),
-        lambda: cmx.from_counts(tp=9, fn=1, fp=1, tn=9).at_prevalence(0.5).interval("ppv"),
+        lambda: cmx.from_counts(tp=9.5, fn=1, fp=1, tn=9).at_prevalence(0.5).interval("ppv"),
     ):
         with pytest.raises(ValueError, match="not a sample"):
             call()

@@ -163,7 +163,7 @@ def test_a_paper_states_the_cut_off_and_the_lost_rows_but_not_the_spellings():
 def test_expected_figures_are_not_told_as_observed():
     sentence = cmx.report(ANTIGEN.at_prevalence(0.02)).sentence
     assert sentence.startswith("Expected counts at a prevalence of 2%")
-    assert "sensitivity was 68.0%, specificity" in sentence
+    assert "sensitivity was 68.0% (95% CI 60.8% to 74.5%), specificity" in sentence
 
 
 def test_a_zoom_reports_only_the_figures_that_it_leaves_true():
