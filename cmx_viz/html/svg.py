@@ -75,17 +75,17 @@ def _element(mark: Mark) -> str:
             )
         case Bars(rectangles, fill):
             path = "".join(
-                f"M{x:.4g} {y:.4g}h{w:.4g}v{h:.4g}h{-w:.4g}z" for x, y, w, h in rectangles.tolist()
+                f"M{_n(x)} {_n(y)}h{_n(w)}v{_n(h)}h{_n(-w)}z" for x, y, w, h in rectangles.tolist()
             )
             return f'<path d="{path}" fill="{fill}"/>'
         case Line(points, colour, width, dashed):
             path = " ".join(
-                dict.fromkeys(f"{x:.4g},{y:.4g}" for x, y in np.asarray(points).tolist())
+                dict.fromkeys(f"{_n(x)},{_n(y)}" for x, y in np.asarray(points).tolist())
             )
             stroke = f'stroke="{colour}" stroke-width="{width}" stroke-linejoin="round"'
             return f'<polyline points="{path}" fill="none" {stroke}{_DASHES * dashed}{role}/>'
         case Dot(x, y, radius, fill, edge):
-            circle = f'cx="{x:.4g}" cy="{y:.4g}" r="{radius}"'
+            circle = f'cx="{_n(x)}" cy="{_n(y)}" r="{radius}"'
             return f'<circle {circle} fill="{fill}" stroke="{edge}" stroke-width="1.2"{role}/>'
         case Picture(x, y, width, height, pixels):
             look = 'preserveAspectRatio="none" style="image-rendering:pixelated"'
@@ -95,12 +95,17 @@ def _element(mark: Mark) -> str:
             return _people(mark)
         case Inset(scene, x, y, scale):
             return (
-                f'<g transform="translate({x:.4g} {y:.4g}) scale({scale:.3f})">{_marks(scene)}</g>'
+                f'<g transform="translate({_n(x)} {_n(y)}) scale({scale:.3f})">{_marks(scene)}</g>'
             )
 
 
+def _n(length: float) -> str:
+    """A tenth of a point is finer than any screen."""
+    return f"{length:.1f}".removesuffix(".0")
+
+
 def _rectangle(x: float, y: float, width: float, height: float) -> str:
-    return f'x="{x:.4g}" y="{y:.4g}" width="{width:.4g}" height="{height:.4g}"'
+    return f'x="{_n(x)}" y="{_n(y)}" width="{_n(width)}" height="{_n(height)}"'
 
 
 def _text(label: Label, role: str) -> str:
@@ -108,15 +113,15 @@ def _text(label: Label, role: str) -> str:
     leading = label.size * LINE_HEIGHT
     baseline = label.y + 0.35 * label.size - leading * (len(lines) - 1) / 2
     rest = (
-        f' <tspan x="{label.x:.4g}" dy="{leading:.4g}">{escape(line)}</tspan>' for line in lines[1:]
+        f' <tspan x="{_n(label.x)}" dy="{_n(leading)}">{escape(line)}</tspan>' for line in lines[1:]
     )
     look = (
         f' fill="{label.colour}"' * (label.colour != theme.INK)
         + ' font-weight="bold"' * label.bold
         + _ANCHORS[label.align]
-        + f' transform="rotate(-90 {label.x:.4g} {label.y:.4g})"' * (not label.upright)
+        + f' transform="rotate(-90 {_n(label.x)} {_n(label.y)})"' * (not label.upright)
     )
-    place = f'x="{label.x:.4g}" y="{baseline:.4g}" font-size="{label.size:.3g}"'
+    place = f'x="{_n(label.x)}" y="{_n(baseline)}" font-size="{label.size:.3g}"'
     return f"<text {place}{look}{role}>{escape(lines[0])}{''.join(rest)}</text>"
 
 
