@@ -1,6 +1,5 @@
 """From key press to changed page in real JupyterLab, beside interact and ipympl."""
 
-import re
 import shutil
 import sys
 import tempfile
@@ -131,7 +130,7 @@ def growth(lab):
                 for _ in range(times):
                     run_cell(page, cell)
                 run_cell(page, 4)
-                found = re.search(r"[\d.]+ MB.*", output(page, 4).inner_text())[0]
+                found = output(page, 4).get_by_text(" MB, ").inner_text().strip()
                 print(f"- After {done + times} {what}: {found}.")
 
 
