@@ -42,6 +42,10 @@ class Classes:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def pos_label(self) -> Label:
+        return None if self.positive is None else self.labels[self.positive]
+
     @cached_property
     def _positions(self) -> dict[Label, int]:
         return {label: at for at, label in enumerate(self.labels)}

@@ -65,7 +65,7 @@ class ConfusionMatrix(Catalogue, Displayable):
     @property
     def pos_label(self) -> Label:
         """The positive class, or None."""
-        return None if self.classes.positive is None else self.labels[self.classes.positive]
+        return self.classes.pos_label
 
     @cached_property
     def total(self) -> float:

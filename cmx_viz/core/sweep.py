@@ -49,7 +49,7 @@ class Sweep(Displayable):
     @property
     def pos_label(self) -> Label:
         """The positive class, or None with three classes or more."""
-        return None if self.classes.positive is None else self.labels[self.classes.positive]
+        return self.classes.pos_label
 
     @property
     def total(self) -> float:
