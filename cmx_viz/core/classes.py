@@ -144,3 +144,6 @@ class Classes:
         if len(self) == 2:
             return Classes((self.labels[1 - at], label), (self.names[1 - at], name), 1, True)
         return Classes((f"not {label}", label), (f"not {name}", name), 1, True)
+
+
+UNNAMED_PAIR = Classes((0, 1), ("Negative", "Positive"), positive=1)

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from cmx_viz.core.classes import Classes
+from cmx_viz.core.classes import UNNAMED_PAIR, Classes
 from cmx_viz.core.inputs.containers import column_names
 from cmx_viz.core.inputs.crosstab import column_labels, doubts, has_row_labels, read_crosstab
 from cmx_viz.core.inputs.numeric import check_amounts, exact_counts, is_whole, read_numbers
@@ -16,8 +16,6 @@ from cmx_viz.core.messages import check_choice, check_number
 from cmx_viz.core.notes import Note
 from cmx_viz.core.story import Story
 from cmx_viz.core.types import Array, Basis, DisplayLabels, Label, Layout
-
-_UNNAMED_PAIR = Classes((0, 1), ("Negative", "Positive"), positive=1)
 
 
 def from_counts(
@@ -44,7 +42,7 @@ def from_counts(
     for name, count in {"tp": tp, "fn": fn, "fp": fp, "tn": tn}.items():
         check_number(name, count)
     table, basis = _read_amounts([[tn, fp], [fn, tp]])
-    classes = _UNNAMED_PAIR if labels is None else Classes.of(read_listed(labels), ordered=True)
+    classes = UNNAMED_PAIR if labels is None else Classes.of(read_listed(labels), ordered=True)
     if len(classes) != 2:
         raise ValueError("labels= takes two classes, the negative first: labels=['well', 'ill'].")
     classes = classes.with_names(read_names(display_labels)).with_positive(pos_label)
@@ -130,7 +128,7 @@ def from_table(
         )
     classes = Classes.of(listed, ordered=labels is not None)
     if labels is None and height == 2:
-        classes = _UNNAMED_PAIR if layout else replace(classes, positive=None)
+        classes = UNNAMED_PAIR if layout else replace(classes, positive=None)
         if layout and layout != "sklearn":
             if pos_label is not None:
                 raise ValueError(

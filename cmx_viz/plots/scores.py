@@ -43,7 +43,7 @@ def plot_scores(
     sweep = as_sweep(source, y_score, options)
     histogram = Histogram(sweep)
     cut = histogram.axis.middle if threshold is None else threshold
-    sweep.at(cut)
+    sweep.at(cut)  # Refuses a bad threshold before a figure is opened.
     chart = Chart(ax, 400, 220, left=44)
     notes = [f"{flagging(sweep, cut)}."] * (title is not None) + cautions(sweep) + remarks(sweep)
     chart.finish(title, flagging(sweep, cut), histogram.x_label, "", notes)

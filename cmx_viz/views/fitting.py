@@ -8,6 +8,7 @@ from cmx_viz.views.grid import (
     COUNTS,
     FULL,
     MOST_CLASSES,
+    MOST_WITH_MARGINS,
     NO_MARGINS,
     TIGHT,
     Detail,
@@ -35,10 +36,10 @@ def matrix_scene(
 def _candidates(view: MatrixView, room: tuple[float, float], most: Detail) -> Iterator[Drawn]:
     size = len(view.matrix)
     if size <= MOST_CLASSES:
-        details = _DETAILS[_DETAILS.index(most) :] if size <= 12 else [BARE]
+        details = _DETAILS[_DETAILS.index(most) :] if size <= MOST_WITH_MARGINS else [BARE]
         # Two classes keep their tags, however small the room.
         yield from (grid_scene(view, d) for d in details if d != BARE or size > 2 or most == BARE)
-        if 2 < size <= 12:
+        if 2 < size <= MOST_WITH_MARGINS:
             yield grid_scene(view, TIGHT)
     if size > 4:
         side = min(max(size * 10.2, 260), 510, 0.72 * min(room))

@@ -15,6 +15,7 @@ from cmx_viz.views.scene import Bars, Box, Frame, Label, Scene
 
 Stacks: TypeAlias = dict[tuple[int, int], list[Label]]
 
+MOST_WITH_MARGINS = 12
 MOST_CLASSES = 32
 _MOST_NUMBERS = 200
 
@@ -54,7 +55,7 @@ class Look(NamedTuple):
 _LOOKS = (
     Look(2, 84, 54, 20, 8.5, 11, 10.5, 4, 3),
     Look(MOST_WITH_ROOM, 52, 42, 13, 8.5, 11, 10, 4, 2.5),
-    Look(12, 34, 30, 9.5, 7.5, 8.5, 9, 3, 1.5),
+    Look(MOST_WITH_MARGINS, 34, 30, 9.5, 7.5, 8.5, 9, 3, 1.5),
     Look(MOST_CLASSES, 17, 16, 8, 0, 0, 8.5, 1, 1),
 )
 

@@ -166,38 +166,28 @@ class MatrixView:
         tally, positive = self.matrix.tally, self.matrix.classes.positive
         clinical = self.layout == "clinical" and positive is not None
         titles = ("Sensitivity", "PPV") if clinical else ("Recall", "Precision")
+        pooled = self.matrix.classes.pooled
 
         def side(wholes: Array, title: str, negative_title: str) -> list[Margin]:
-            return [
-                self._margin(
-                    title if positive in (None, at) else negative_title,
-                    tally.tp.item(at),
-                    wholes.item(at),
-                    at,
-                )
-                for at in self.arranged.order
-            ]
+            margins = []
+            for at in self.arranged.order:
+                name = title if positive in (None, at) else negative_title
+                rate = self._margin(name, tally.tp.item(at), wholes.item(at), self._decimals)
+                margins.append(_blank(rate) if at == pooled else rate)
+            return margins
 
         by_actual = side(tally.actual, titles[0], "Specificity")
         by_predicted = side(tally.predicted, titles[1], "NPV")
-        corner = self._margin(
-            "Accuracy", tally.tp.sum().item(), self.matrix.total, self.matrix.classes.pooled
-        )
+        corner = self._margin("Accuracy", tally.tp.sum().item(), self.matrix.total, decimals=1)
         sides = (
             (by_actual, by_predicted) if self.arranged.actual_in_rows else (by_predicted, by_actual)
         )
-        return *sides, corner
+        return *sides, corner if pooled is None else _blank(corner)
 
-    def _margin(self, title: str, part: float, whole: float, of_class: int | None) -> Margin:
-        if of_class is not None and of_class == self.matrix.classes.pooled:
-            return Margin(title, numbers.DASH, "")
-        of_all = title == "Accuracy"
+    def _margin(self, title: str, part: float, whole: float, decimals: int) -> Margin:
         undefined = numbers.DASH if len(self.matrix) > 2 else numbers.UNDEFINED
-        return Margin(
-            title,
-            numbers.percent(part / whole, 1 if of_all else self._decimals) if whole else undefined,
-            numbers.out_of(part, whole),
-        )
+        value = numbers.percent(part / whole, decimals) if whole else undefined
+        return Margin(title, value, numbers.out_of(part, whole))
 
     @property
     def description(self) -> str:
@@ -206,6 +196,11 @@ class MatrixView:
             return f"Confusion matrix of {len(self.matrix):,} classes"
         cells = (f"{name} {numbers.count(count)}" for name, count in self.matrix.cells().items())
         return f"Confusion matrix: {', '.join(cells)}"
+
+
+def _blank(margin: Margin) -> Margin:
+    """For a rate that would count the errors within a pooled class as right."""
+    return Margin(margin.title, numbers.DASH, "")
 
 
 def _round_up(share: float) -> float:

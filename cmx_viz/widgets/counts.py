@@ -80,7 +80,7 @@ class CountsExplorer(Explorer):
             find_metric("f0.5"),
             find_metric("f2"),
         ]
-        self._metrics = {m.key: m for m in [*listed, find_metric(metric)]}
+        self._metrics = {m.key: m for m in listed}
         menu = _Menu("metric", controls.choice("metric", "Metric", []).widget, self._metrics)
         presets = [
             controls.button(name, partial(self.preset, name)) for name in (*_PRESETS, _START)

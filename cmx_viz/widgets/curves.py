@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from cmx_viz.core.classes import Classes
+from cmx_viz.core.classes import UNNAMED_PAIR
 from cmx_viz.core.coerce import as_sweep
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.messages import check_number
@@ -29,7 +29,6 @@ _CASES = 10_000
 # Scores fall between the slider's steps, so a threshold cuts the bell curves where it says.
 _SCORES = np.linspace(-5.995, 5.995, 1200)
 _CURVE = curve_frame(90, 184, 180, 130)
-_CLASSES = Classes((0, 1), ("Negative", "Positive"), positive=1)
 
 
 class CurvesExplorer(Explorer):
@@ -40,7 +39,7 @@ class CurvesExplorer(Explorer):
 
     def __init__(self, like: Sweep | None, state: State) -> None:
         self._classes, self._story = (
-            (_CLASSES, None) if like is None else (like.classes, like.story)
+            (UNNAMED_PAIR, None) if like is None else (like.classes, like.story)
         )
         self._caveats = []
         if like is not None and not like.roc_auc >= 0.5:

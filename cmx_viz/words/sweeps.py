@@ -45,9 +45,8 @@ def consequences(matrix: ConfusionMatrix) -> list[str]:
 def cautions(sweep: Sweep) -> list[str]:
     """What a reader should know before trusting these curves."""
     if len(sweep.rankings) > 1:
-        pairs = zip(sweep.classes.names, sweep.rankings, strict=True)
+        pairs = list(zip(sweep.classes.names, sweep.rankings, strict=True))
         absent = [quoted(name) for name, ranking in pairs if not ranking.positive.total]
-        pairs = zip(sweep.classes.names, sweep.rankings, strict=True)
         backwards = [quoted(name) for name, ranking in pairs if ranking.roc_auc < 0.5]
         remarks_on = {
             "Left out of the averages, with no cases: {}.": absent,
