@@ -24,7 +24,7 @@ bench: $(VENV)/.has-bench
 	$(BIN)/python benchmarks/explorers.py
 
 coverage: $(VENV)/.has-bench
-	$(BIN)/python benchmarks/interval_coverage.py
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python benchmarks/simulate.py
 
 notebooks: $(VENV)/.has-test
 	$(BIN)/python notebooks/refresh.py

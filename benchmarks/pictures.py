@@ -43,6 +43,12 @@ def main():
         result = table.race(f"`plot_matrix`, {classes} classes", ours, peer, goal=goal, budget=3)
     thousand = measure(to_png(cmx.plot_matrix, *predictions(1000, 50_000)))
     table.limit("`plot_matrix`, 1,000 classes", thousand.ours, "our 100", result.ours, times=3)
+    for classes in (1000, 2000):
+        columns = predictions(classes, 50 * classes)
+        picture = {"plot_matrix": to_png(cmx.plot_matrix, *columns)}
+        found = measure(lambda columns=columns: cmx.report(*columns)._repr_html_(), picture, 4)
+        work = f"`report` as HTML, {classes:,} classes"
+        table.limit(work, found.ours, "our `plot_matrix`", found.theirs, times=3)
 
     for rows, goal in [(300, 1), (1_000_000, 3)]:
         columns = scores(rows)

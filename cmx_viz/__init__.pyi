@@ -1,9 +1,9 @@
 from . import examples as examples
 from .core.catalogue import register as register
+from .core.comparing import compare as compare
 from .core.comparison import Comparison as Comparison
-from .core.comparison import compare as compare
 from .core.counting import confusion_matrix as confusion_matrix
-from .core.intervals import Interval as Interval
+from .core.interval import Interval as Interval
 from .core.matrix import ConfusionMatrix as ConfusionMatrix
 from .core.metric import Metric as Metric
 from .core.scoring import sweep as sweep

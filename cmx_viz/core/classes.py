@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from cmx_viz.core.inputs.spelling import folded, is_positive, is_yes_no_word, pair_by_meaning, tidy
-from cmx_viz.core.messages import listing, suggestion
+from cmx_viz.core.messages import Unanswerable, either, listing, suggestion
 from cmx_viz.core.types import Array, DisplayLabels, Label
 
 
@@ -25,6 +25,12 @@ class Classes:
     """A class that no row held, added only to complete a pair."""
     pooled: int | None = None
     """A class that stands for several others, as after a zoom."""
+    rest: int | None = None
+    """A class that stands for all but the other one, as after ``one_vs_rest``."""
+    absorbed: frozenset[Label] = frozenset()
+    """Former classes that were merged into these."""
+    called: tuple[str, ...] | None = None
+    """The predictions' own words for the classes, where they have others than the truth."""
 
     @classmethod
     def of(
@@ -45,6 +51,28 @@ class Classes:
     @property
     def pos_label(self) -> Label:
         return None if self.positive is None else self.labels[self.positive]
+
+    @property
+    def predicted_names(self) -> tuple[str, ...]:
+        return self.called or self.names
+
+    def picked(self, order: Sequence[int]) -> Classes:
+        """These classes in this order, each with all that is known of it."""
+
+        def moved(at: int | None) -> int | None:
+            return order.index(at) if at in order else None
+
+        return replace(
+            self,
+            labels=tuple(self.labels[at] for at in order),
+            names=tuple(self.names[at] for at in order),
+            called=self.called and tuple(self.called[at] for at in order),
+            ordered=True,
+            positive=moved(self.positive),
+            implied=moved(self.implied),
+            pooled=moved(self.pooled),
+            rest=moved(self.rest),
+        )
 
     @cached_property
     def _positions(self) -> dict[Label, int]:
@@ -85,8 +113,8 @@ class Classes:
             raise ValueError(
                 f"pos_label= needs two classes, but there are {len(self):,}: "
                 f"{listing(self.labels)}. If they are all meant, leave it out, and set one class "
-                f"against the others with .one_vs_rest({pos_label!r}). For one column of scores, "
-                f"use cmx.sweep(y_true == {pos_label!r}, y_score)."
+                f"against the others with .one_vs_rest({pos_label!r}). If one is not a class, name "
+                "it in ignore= where it is a truth, or use inconclusive= where it is a prediction."
             )
         return replace(self, positive=self.index(pos_label, "pos_label="))
 
@@ -121,15 +149,15 @@ class Classes:
 
     def require_positive(self, subject: str) -> int:
         if len(self) > 2:
-            raise ValueError(
+            raise Unanswerable(
                 f"{subject} needs two classes, but there are {len(self):,}. Set one against the "
-                f"others first, with .one_vs_rest({self.labels[0]!r})."
+                f"others first, with .one_vs_rest(label) for one of {listing(self.labels)}."
             )
         if self.positive is None:
-            raise ValueError(
+            raise Unanswerable(
                 f"{subject} depends on which class is positive, and that cannot be told from "
-                f"{listing(self.labels)}. Add pos_label= to the call that reads the data, as in "
-                f"cmx.confusion_matrix(y_true, y_pred, pos_label={self.labels[-1]!r}). "
+                f"{listing(self.labels)}. Name the one that you are looking for in the call that "
+                f"reads the data: {either('pos_label', self.labels)}. "
                 "For cmx.from_table, layout= says it too."
             )
         return self.positive
@@ -140,10 +168,10 @@ class Classes:
 
     def against_rest(self, at: int) -> Classes:
         """Two classes: all the others, then this one, which is positive."""
+        if len(self) == 2 and self.pooled is None:
+            return replace(self.picked([1 - at, at]), positive=1)
         label, name = self.labels[at], self.names[at]
-        if len(self) == 2:
-            return Classes((self.labels[1 - at], label), (self.names[1 - at], name), 1, True)
-        return Classes((f"not {label}", label), (f"not {name}", name), 1, True)
+        return Classes((f"not {label}", label), (f"not {name}", name), 1, ordered=True, rest=0)
 
 
 UNNAMED_PAIR = Classes((0, 1), ("Negative", "Positive"), positive=1)

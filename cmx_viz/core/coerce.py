@@ -3,20 +3,26 @@
 from collections.abc import Mapping
 from typing import Any
 
-from cmx_viz.core.comparison import Comparison, named_columns
+import numpy as np
+
+from cmx_viz.core.comparison import Comparison
 from cmx_viz.core.counting import MatrixOptions, confusion_matrix
-from cmx_viz.core.inputs.coded import read_labels
+from cmx_viz.core.inputs.coded import Coded, read_labels
+from cmx_viz.core.inputs.containers import rereadable
 from cmx_viz.core.inputs.numeric import read_numbers
-from cmx_viz.core.inputs.resolve import Seen, resolve
+from cmx_viz.core.inputs.outputs import named_columns
+from cmx_viz.core.inputs.resolve import resolve
 from cmx_viz.core.inputs.rows import check_options, read_rows, split_options
+from cmx_viz.core.inputs.seen import Seen
 from cmx_viz.core.inputs.spelling import sort_labels
 from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.scoring import SweepOptions, rank, sweep
+from cmx_viz.core.scoring import Scoring, SweepOptions, rank, sweep
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.core.tables import from_table
 from cmx_viz.core.types import Column, Layout
 
 _MOST_FOLDS = 200
+_TABLE_OPTIONS = ("labels", "pos_label", "display_labels", "story", "ignore", "inconclusive")
 
 
 def as_matrix(
@@ -31,7 +37,7 @@ def as_matrix(
         return source.relabel(**options) if options else source
     if y_pred is not None:
         return confusion_matrix(source, y_pred, **options)
-    _refuse_extras(None, options, "table", "labels", "pos_label", "display_labels", "story")
+    _refuse_extras(None, options, "table", *_TABLE_OPTIONS)
     if layout != "sklearn":
         raise ValueError(
             f"It is unclear whether layout={layout!r} is how this table is written or how to show "
@@ -77,7 +83,7 @@ def _on_the_same_rows(
     wanted = {f"model {name!r}": (scores, read_numbers) for name, scores in models.items()}
     rows = read_rows(y_true, wanted, **reading)
     columns = zip(models, rows.columns.values(), strict=True)
-    return {name: rank(rows, scores, **naming)[0] for name, scores in columns}
+    return {name: rank(rows, scores, **naming) for name, scores in columns}
 
 
 def as_folds(
@@ -88,19 +94,36 @@ def as_folds(
         return [as_sweep(one, y_score, options) for one in source]
     reading, naming = split_options(options, SweepOptions)
     rows = read_rows(
-        source, {"y_score": (y_score, read_numbers), "folds": (folds, read_labels)}, **reading
+        source, {"y_score": (y_score, read_numbers), "folds": (folds, _read_folds)}, **reading
     )
     column = rows.columns["folds"]
     # A fold may lack a class, so all of them use the classes of the whole.
-    whole = rank(rows, rows.columns["y_score"], **naming)[0]
-    naming |= {"labels": whole.labels, "pos_label": whole.pos_label}
-    seen = Seen(column, column.used())
+    scoring = Scoring.of(rows, rows.columns["y_score"], **naming)
+    seen = Seen.of(column)
     names = sort_labels(set(seen.labels.values()))
     if not 2 <= len(names) <= _MOST_FOLDS:
         raise ValueError(f"folds= names {len(names):,} folds; it takes 2 to {_MOST_FOLDS}.")
     fold_of = column.lookup(resolve([seen], labels=names).lookups[0])
     parts = (rows.where(fold_of == fold) for fold in range(len(names)))
-    return [rank(part, part.columns["y_score"], **naming)[0] for part in parts]
+    return [scoring.sweep(part, part.columns["y_score"]) for part in parts]
+
+
+def _read_folds(folds: Any, role: str) -> Coded:
+    """Each row's fold, from a column or from the (train, test) pairs that a splitter gives."""
+    if hasattr(folds, "get_n_splits"):
+        raise TypeError("folds= takes the splits and not the splitter: folds=cv.split(X, y).")
+    folds = rereadable(folds)
+    first = folds[0] if isinstance(folds, list | tuple) and folds else None
+    if not (isinstance(first, list | tuple) and len(first) == 2):
+        return read_labels(folds, role)
+    tests = [np.asarray(test) for _, test in folds]
+    rows = np.concatenate(tests)
+    if not np.array_equal(np.sort(rows), np.arange(len(rows))):
+        raise ValueError(
+            "These splits do not test each row exactly once, so one column cannot hold their "
+            "scores. Make a sweep of each split's test rows, and pass the list of sweeps."
+        )
+    return read_labels(np.repeat(np.arange(len(tests)), [*map(len, tests)])[rows.argsort()], role)
 
 
 def _refuse_extras(column: Column, options: Mapping[str, Any], what: str, *allowed: str) -> None:

@@ -45,14 +45,22 @@ class Confusions(Displayable):
     def __getitem__(self, rank: int) -> Confusion:
         return list(self)[rank]
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(self, *, names: bool = False) -> pd.DataFrame:
+        """A row for each error. With ``names=True`` the classes have their display names."""
         import pandas as pd
 
-        return pd.DataFrame(list(self), columns=list(Confusion._fields))
+        frame = pd.DataFrame(list(self), columns=list(Confusion._fields))
+        if names:
+            classes = self.matrix.classes
+            frame["actual"] = [classes.names[at] for at in self.cells.rows]
+            frame["predicted"] = [classes.predicted_names[at] for at in self.cells.columns]
+        return frame
 
 
 def rank_confusions(matrix: ConfusionMatrix, n: int, by: str) -> Confusions:
     check_choice("by", by, ("count", "share"))
+    if by == "count" or matrix.basis == "column shares":
+        matrix.require_class_sizes(f"Ranking errors by {by}")
     errors = matrix.pairs.where(matrix.pairs.rows != matrix.pairs.columns)
     counts, shares = errors.amounts, errors.amounts / matrix.tally.actual[errors.rows]
     ranking = np.lexsort((-shares, -counts) if by == "count" else (-counts, -shares))

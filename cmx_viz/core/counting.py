@@ -3,19 +3,15 @@
 from collections.abc import Iterable
 from typing import Any, TypedDict
 
-import numpy as np
-
 from cmx_viz.core.display import draw_matrix
 from cmx_viz.core.inputs.coded import Coded, read_labels
-from cmx_viz.core.inputs.inconclusive import OUTCOMES, Reading, undecided
-from cmx_viz.core.inputs.pairs import Pairs, count_pairs
-from cmx_viz.core.inputs.resolve import Seen, resolve
-from cmx_viz.core.inputs.rows import Rows, read_rows
+from cmx_viz.core.inputs.inconclusive import Reading, read_pair
+from cmx_viz.core.inputs.pairs import count_pairs
+from cmx_viz.core.inputs.rows import Rows, read_rows, split_options
+from cmx_viz.core.inputs.seen import Seen
 from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.messages import listing
-from cmx_viz.core.notes import Note
 from cmx_viz.core.story import Story
-from cmx_viz.core.types import Column, DisplayLabels, Inconclusive, Label, Missing
+from cmx_viz.core.types import Column, DisplayLabels, Ignore, Inconclusive, Label, Missing
 
 
 class ColumnOptions(TypedDict, total=False):
@@ -28,6 +24,7 @@ class ColumnOptions(TypedDict, total=False):
     sample_weight: Column
     counts: Column
     missing: Missing
+    ignore: Ignore
     story: Story | None
 
 
@@ -46,6 +43,7 @@ def confusion_matrix(
     sample_weight: Column = None,
     counts: Column = None,
     missing: Missing = "raise",
+    ignore: Ignore = None,
     inconclusive: Inconclusive = "raise",
     story: Story | None = None,
     plot: bool = False,
@@ -72,8 +70,10 @@ def confusion_matrix(
         How many cases each row stands for, as after a ``GROUP BY``.
     missing
         "drop" leaves out rows with a missing value, and the display says how many.
+    ignore
+        Leave out rows whose truth is this code, or one of these. The display says how many.
     inconclusive
-        For results that are neither yes nor no: "drop" them, or count them as "positive",
+        For predictions that are neither of two classes: "drop" them, or count them as "positive",
         "negative" or "wrong".
     story
         The words for the cases and their four outcomes.
@@ -86,17 +86,17 @@ def confusion_matrix(
     >>> cm.labels, cm.tolist(), cm.recall
     (('No', 'Yes'), [[2, 0], [1, 1]], 0.5)
     """
-    rows = read_rows(
-        y_true,
-        {"y_pred": (y_pred, read_labels)},
-        data=data,
-        sample_weight=sample_weight,
-        counts=counts,
-        missing=missing,
-    )
-    naming: dict[str, Any] = {"labels": labels, "display_labels": display_labels}
+    options = {"data": data, "sample_weight": sample_weight, "counts": counts, "missing": missing}
+    options |= {"ignore": ignore, "labels": labels, "display_labels": display_labels}
+    reading, naming = split_options(options, MatrixOptions)
+    rows = read_rows(y_true, {"y_pred": (y_pred, read_labels)}, **reading)
     matrix, _ = tabulate(
-        rows, rows.columns["y_pred"], inconclusive, story, pos_label=pos_label, **naming
+        rows,
+        rows.columns["y_pred"],
+        story,
+        inconclusive=inconclusive,
+        pos_label=pos_label,
+        **naming,
     )
     if plot:
         draw_matrix(matrix)
@@ -104,29 +104,16 @@ def confusion_matrix(
 
 
 def tabulate(
-    rows: Rows,
-    predictions: Coded,
-    inconclusive: Inconclusive = "raise",
-    story: Story | None = None,
-    **naming: Any,
+    rows: Rows, predictions: Coded, story: Story | None = None, **naming: Any
 ) -> tuple[ConfusionMatrix, Reading]:
     """The matrix of some rows, and the class that each of their values stands for."""
     pairs = count_pairs(rows.truth, predictions, rows.weights)
-    columns = [
-        Seen(column, np.flatnonzero(np.bincount(positions)).tolist())
-        for column, positions in ((rows.truth, pairs.rows), (predictions, pairs.columns))
-    ]
-    unclear = undecided(columns[0], columns[1], inconclusive, naming.get("labels") is not None)
-    clear = [seen.without(values) for seen, values in zip(columns, unclear, strict=True)]
-    resolved = resolve(clear if any(unclear) else columns, **naming)
-    reading = Reading(resolved.classes, resolved.lookups, resolved.notes, unclear, inconclusive)
-    cells = Pairs(*reading.classify(pairs.rows, pairs.columns), pairs.amounts)
-    notes = rows.notes + resolved.notes
-    if any(unclear):
-        marked = reading.is_unclear(pairs.rows, pairs.columns)
-        values = {seen.labels[at] for seen, ats in zip(columns, unclear, strict=True) for at in ats}
-        text = f"Cases of {listing(sorted(values, key=str))} {OUTCOMES[inconclusive]}"
-        notes += (Note(text, pairs.amounts[marked].sum().item()),)
-        cells = cells.where(~marked) if inconclusive == "drop" else cells
-    table = cells.table(len(resolved.classes))
-    return ConfusionMatrix(table, resolved.classes, rows.basis, story, notes), reading
+    cases = pairs.amounts
+    if rows.basis == "weighted":
+        # What is rare, or too few to tell, must not depend on the weights' unit.
+        cases = cases * (len(rows.truth) / cases.sum())
+    actual = Seen.counted(rows.truth, pairs.rows, cases)
+    predicted = Seen.counted(predictions, pairs.columns, cases)
+    reading = read_pair(actual, predicted, **naming)
+    table, notes = reading.table(pairs)
+    return ConfusionMatrix(table, reading.classes, rows.basis, story, rows.notes + notes), reading

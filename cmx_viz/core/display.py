@@ -24,6 +24,6 @@ def draw_matrix(matrix: object) -> None:
 
 
 def describe_comparison(comparison: Any) -> str:
-    from cmx_viz.words.comparison import verdicts
+    from cmx_viz.words.comparison import sentence
 
-    return " ".join(verdicts(comparison))
+    return sentence(comparison)

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 import numpy as np
 
-from cmx_viz.core import averages, regroup
+from cmx_viz.core import regroup
 from cmx_viz.core.catalogue import Catalogue
 from cmx_viz.core.classes import Classes
 from cmx_viz.core.confusions import Confusions, rank_confusions
 from cmx_viz.core.display import Displayable
+from cmx_viz.core.frozen import Frozen
 from cmx_viz.core.inputs.numeric import exact_counts
 from cmx_viz.core.inputs.pairs import Pairs
 from cmx_viz.core.inputs.resolve import read_names
-from cmx_viz.core.intervals import Interval, Method, matrix_interval
-from cmx_viz.core.messages import check_number, suggestion
+from cmx_viz.core.interval import Interval
+from cmx_viz.core.matrix_intervals import Method, matrix_interval
+from cmx_viz.core.measure import Measure, check_average, per_class
+from cmx_viz.core.messages import Unanswerable, check_number, suggestion
 from cmx_viz.core.metric import Metric, find_metric
 from cmx_viz.core.notes import Note, Notes, merged
 from cmx_viz.core.story import Story
@@ -29,9 +32,11 @@ from cmx_viz.core.types import Array, Average, Basis, DisplayLabels, Label
 if TYPE_CHECKING:
     import pandas as pd
 
+_SHARES_OF: dict[Basis, str] = {"row shares": "actual", "column shares": "predicted"}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ConfusionMatrix(Catalogue, Displayable):
+class ConfusionMatrix(Catalogue, Displayable, Frozen):
     """Cases counted by actual class (rows) and predicted class (columns). Immutable.
 
     Make one with ``confusion_matrix``, ``from_counts``, ``from_rates`` or ``from_table``. It
@@ -48,9 +53,12 @@ class ConfusionMatrix(Catalogue, Displayable):
     classes: Classes
     basis: Basis = "counted"
     story: Story | None = None
-    notes: Notes = ()
+    history: Notes = ()
+    """The notes on how it was read and made."""
     sample: Array | None = None
     """The observed table behind one that was moved to another prevalence."""
+    source: ConfusionMatrix | None = None
+    """The matrix of which this one is a zoom."""
 
     def __post_init__(self) -> None:
         self.table.flags.writeable = False
@@ -66,6 +74,29 @@ class ConfusionMatrix(Catalogue, Displayable):
     def pos_label(self) -> Label:
         """The positive class, or None."""
         return self.classes.pos_label
+
+    @property
+    def notes(self) -> Notes:
+        """What every display must say about it."""
+        if self.basis in _SHARES_OF:
+            return (
+                Note(
+                    f"Each {_SHARES_OF[self.basis]} class adds up to 100%, so its size is not "
+                    "known."
+                ),
+                *self.history,
+            )
+        if self.basis != "expected":
+            return self.history
+        where = ""
+        if self.pos_label is not None and self.total:
+            where = f" at a prevalence of {100 * self.prevalence:.6g}%"
+        return (Note(f"Expected counts{where}, not observed ones."), *self.history)
+
+    @property
+    def unzoomed(self) -> ConfusionMatrix:
+        """The matrix with all of its classes. A zoom is only a view of it."""
+        return self if self.source is None else self.source
 
     @cached_property
     def total(self) -> float:
@@ -111,7 +142,12 @@ class ConfusionMatrix(Catalogue, Displayable):
 
     @overload
     def metric(
-        self, metric: str | Metric, *, average: None, zero_division: float = ..., **arguments: float
+        self,
+        metric: str | Metric,
+        *,
+        average: None,
+        zero_division: float | None = ...,
+        **arguments: float,
     ) -> Array: ...
     @overload
     def metric(
@@ -119,7 +155,7 @@ class ConfusionMatrix(Catalogue, Displayable):
         metric: str | Metric,
         *,
         average: Average = ...,
-        zero_division: float = ...,
+        zero_division: float | None = ...,
         **arguments: float,
     ) -> float: ...
     def metric(
@@ -127,7 +163,7 @@ class ConfusionMatrix(Catalogue, Displayable):
         metric: str | Metric,
         *,
         average: Average | None = "binary",
-        zero_division: float = math.nan,
+        zero_division: float | None = None,
         **arguments: float,
     ) -> float | Array:
         """A metric by name. Undefined is NaN.
@@ -137,7 +173,7 @@ class ConfusionMatrix(Catalogue, Displayable):
         average
             "macro", "weighted" or "micro" over the classes, or None for one value a class.
         zero_division
-            The value to use where the metric is 0/0.
+            The value to use where the metric is 0/0. NaN leaves such a class out of an average.
         **arguments
             The metric's parameters, such as ``beta``.
 
@@ -148,24 +184,52 @@ class ConfusionMatrix(Catalogue, Displayable):
         ([1.0, 0.5, 0.75], 0.75)
         """
         found = find_metric(metric, **arguments)
-        averages.check_average(found, average)
-        if zero_division == zero_division:
+        check_average(found, average)
+        if zero_division is not None and zero_division == zero_division:
             check_number("zero_division", zero_division, *found.bounds)
+        measure = replace(self.measure(found, average or "macro"), zero_division=zero_division)
+        if not self.can_give(measure):
+            self.require_class_sizes(measure.title if average else found.heading)
         if average is None:
-            return averages.per_class(found, self.tally, zero_division)
-        if average != "binary":
-            return float(averages.averaged(found, self.tally, average, zero_division))
-        if found.whole is not None and self.classes.positive is None:
-            value = float(found.of_whole(self.tally))
-        elif len(self) > 2:
-            raise ValueError(
-                f"With {len(self):,} classes, each has its own {found.name}. Average them with "
-                f"cm.metric({found.name!r}, average='macro'), list them with average=None, or "
-                f"pick one with cm.one_vs_rest({self.labels[0]!r}).{found.name}."
+            values = per_class(found, self.tally, zero_division)
+            return np.where(np.arange(len(self)) == self.classes.pooled, math.nan, values)
+        if measure.positive is None:
+            return float(measure.of(self.unzoomed.tally))
+        # Python's integers keep the products of very large counts exact.
+        return float(measure.of_sums(self.cells()))
+
+    def measure(self, metric: Metric, average: Average = "binary") -> Measure:
+        """How a metric is to be taken of this matrix."""
+        check_average(metric, average)
+        if average != "binary" or (metric.whole is not None and self.classes.positive is None):
+            return Measure(metric, average)
+        if len(self.unzoomed) > 2:
+            raise Unanswerable(
+                f"With {len(self.unzoomed):,} classes, each has its own {metric.name}. Average "
+                f"them with cm.metric({metric.name!r}, average='macro'), list them with "
+                f"average=None, or pick one with cm.one_vs_rest(label).{metric.name}."
             )
-        else:
-            value = float(found.of_cells(self.cells(found.title)))
-        return zero_division if math.isnan(value) else value
+        return Measure(metric, average, self.classes.require_positive(metric.title))
+
+    @property
+    def has_class_sizes(self) -> bool:
+        """False for a table that was normalised by row or by column."""
+        return self.basis not in _SHARES_OF
+
+    def can_give(self, measure: Measure) -> bool:
+        """Whether a measure is known, which not all are without the sizes of the classes."""
+        if self.has_class_sizes:
+            return True
+        classes = len(self) + (self.classes.rest is not None)
+        return not measure.needs_class_sizes(classes, axis=int(self.basis == "column shares"))
+
+    def require_class_sizes(self, subject: str) -> None:
+        if not self.has_class_sizes:
+            raise Unanswerable(
+                f"{subject} depends on the size of each {_SHARES_OF[self.basis]} class, and this "
+                "table holds only shares of them. Read the counts instead, as from pd.crosstab "
+                "without normalize=, or give the sizes: cmx.from_table(table, class_sizes=sizes)."
+            )
 
     def interval(
         self,
@@ -182,8 +246,9 @@ class ConfusionMatrix(Catalogue, Displayable):
         Parameters
         ----------
         method
-            By default "wilson" for a proportion, "log" for a ratio and "bayes" for the rest.
-            "exact" is Clopper-Pearson.
+            By default "wilson" for a proportion and "log" for a ratio. The rest take "bayes" with
+            two classes, and with more "cmx-jackknife", this project's own. "exact" is
+            Clopper-Pearson.
         random_state
             Seeds "bayes", so that a rerun gives the same figures.
 
@@ -197,13 +262,15 @@ class ConfusionMatrix(Catalogue, Displayable):
 
     def one_vs_rest(self, label: Label) -> ConfusionMatrix:
         """A two-class matrix in which this class is positive and all the others are negative."""
-        at = self.classes.index(label)
+        at = self._own_class(label)
         tp, fn, fp, tn = (counts[at] for counts in self.tally)
-        story = self.story if at == self.classes.positive else None
-        table = np.array([[tn, fp], [fn, tp]])
         sample = self.sample if self.sample is None or at else np.flip(self.sample)
-        classes = self.classes.against_rest(at)
-        return replace(self, table=table, classes=classes, story=story, sample=sample)
+        table = np.array([[tn, fp], [fn, tp]])
+        classes = self.unzoomed.classes
+        classes = classes.against_rest(classes.index(self.labels[at]))
+        alone = replace(self, table=table, classes=classes, sample=sample, source=None)
+        story = self.story if at == self.classes.positive else self._story_without_sides
+        return replace(alone, history=self.unzoomed.history, story=story)._facing(self.pos_label)
 
     def top_confusions(self, n: int = 10, *, by: Literal["count", "share"] = "count") -> Confusions:
         """The n largest errors, by count or by share of the actual class.
@@ -227,22 +294,18 @@ class ConfusionMatrix(Catalogue, Displayable):
         """
         positive = self.classes.require_positive("at_prevalence")
         share = check_number("prevalence", prevalence, 0, 1)
+        if not self.can_give(self.measure(find_metric("youden_j"))):
+            self.require_class_sizes("at_prevalence")
         if not (actual := self.tally.actual).all():
             raise ValueError(
                 f"There are no actual cases of {self.labels[actual.argmin()]!r}, so how the test "
                 "treats them is unknown, at any prevalence."
             )
         wanted = np.where(np.arange(2) == positive, share, 1 - share) * self.total
-        note = Note(f"Expected counts at a prevalence of {100 * share:.4g}%, not observed ones.")
-        notes = (*(old for old in self.notes if not old.text.startswith("Expected")), note)
         table = self.table / actual[:, None] * wanted[:, None]
         sample = self.table if self.basis == "counted" else self.sample
         return replace(
-            self,
-            table=table,
-            basis="expected",
-            notes=notes,
-            sample=sample if 0 < share < 1 else None,
+            self, table=table, basis="expected", sample=sample if 0 < share < 1 else None
         )
 
     def order_by_similarity(self) -> ConfusionMatrix:
@@ -250,12 +313,30 @@ class ConfusionMatrix(Catalogue, Displayable):
         return self._regrouped(regroup.by_similarity(self.classes, self.pairs, self.tally.actual))
 
     def zoom(self, labels: Iterable[Label]) -> ConfusionMatrix:
-        """Only these classes, with the rest pooled as "other" so that the totals hold."""
-        return self._regrouped(regroup.zoom(self.classes, labels))
+        """A view of these classes, with the rest pooled as "other" so that the totals hold.
 
-    def merge(self, groups: Mapping[Any, Iterable[Label]]) -> ConfusionMatrix:
-        """Classes joined into groups, as in ``{"pet": ["cat", "dog"]}``. The rest stay."""
-        return self._regrouped(regroup.merge(self.classes, groups))
+        Its overall figures and averages remain those of the whole matrix.
+        """
+        grouping = regroup.zoom(self.classes, labels)
+        if grouping.classes.pooled is None:
+            return self._regrouped(grouping)
+        return replace(self._regrouped(grouping), source=self.unzoomed)
+
+    def merge(self, groups: regroup.Groups) -> ConfusionMatrix:
+        """A coarser problem, with classes joined into groups. The rest stay.
+
+        Give ``{"pet": ["cat", "dog"]}``, or a function from a class to its group.
+        """
+        group_by_class = regroup.group_of_each(self.classes, groups)
+        if self.source is None:
+            return self._regrouped(regroup.merge(self.classes, group_by_class))
+        shown = {
+            self.labels[at]: group_by_class.get(at, self.labels[at]) for at in self.own_classes
+        }
+        assert self.classes.pooled is not None
+        rest = group_by_class.get(self.classes.pooled)
+        coarser = self.source.merge(lambda label: shown.get(label, rest))
+        return coarser if rest is not None else coarser.zoom(dict.fromkeys(shown.values()))
 
     def relabel(
         self,
@@ -265,33 +346,84 @@ class ConfusionMatrix(Catalogue, Displayable):
         story: Story | None = None,
     ) -> ConfusionMatrix:
         """The same counts with another positive class, other names or another story."""
-        classes = self.classes.with_names(read_names(display_labels)).with_positive(pos_label)
-        same_side = self.classes.positive in (None, classes.positive)
-        return replace(self, classes=classes, story=story or (self.story if same_side else None))
+        classes = self.classes.with_names(read_names(display_labels))
+        renamed = replace(self, classes=classes)
+        if self.source is not None:
+            shown = {classes.labels[at]: classes.names[at] for at in self.own_classes}
+            renamed = replace(
+                renamed, source=self.source.relabel(display_labels=shown, story=story)
+            )
+        classes = classes.with_positive(pos_label)
+        if self.source is not None and pos_label is not None:
+            renamed = renamed.one_vs_rest(pos_label)
+        else:
+            renamed = replace(renamed, classes=classes)._facing(self.pos_label)
+        return replace(renamed, story=story) if story else renamed
+
+    @property
+    def own_classes(self) -> list[int]:
+        """The positions of the classes, without the one into which a zoom pools the others."""
+        return [at for at in range(len(self)) if at != self.classes.pooled]
+
+    @property
+    def _story_without_sides(self) -> Story | None:
+        return self.story and self.story.without_sides()
+
+    def _own_class(self, label: Label) -> int:
+        at = self.classes.index(label)
+        if at == self.classes.pooled:
+            raise ValueError(
+                f"{label!r} only stands for the classes that the zoom hides. To judge them as one "
+                "class, join them with .merge() in place of the zoom."
+            )
+        return at
+
+    def _facing(self, former_positive: Label) -> ConfusionMatrix:
+        """With words that fit its positive class, which may no longer be the former one."""
+        if former_positive in (None, self.pos_label):
+            return self
+        history = tuple(note.turned() for note in self.history)
+        return replace(self, history=history, story=self._story_without_sides)
 
     def _regrouped(self, grouping: regroup.Grouping) -> ConfusionMatrix:
         classes, group_of = grouping
         moved = self.pairs.moved(group_of, group_of)
-        hidden = moved.where(
-            (moved.rows == moved.columns) & (self.pairs.rows != self.pairs.columns)
+        regrouped = replace(self, table=moved.table(len(classes)), classes=classes)
+        if len(classes) == len(self):
+            order = np.ix_(group_of.argsort(), group_of.argsort())
+            return replace(regrouped, sample=None if self.sample is None else self.sample[order])
+        self.require_class_sizes("Joining classes")
+        hidden = (moved.rows == moved.columns) & (self.pairs.rows != self.pairs.columns)
+        note = Note(
+            "Errors within a group, now on the diagonal", moved.amounts[hidden].sum().item()
         )
-        note = Note("Errors within a group, now on the diagonal", hidden.amounts.sum().item())
-        notes = merged((*self.notes, note)) if note.count else self.notes
-        story = self.story if len(classes) == len(self) else None
-        return ConfusionMatrix(moved.table(len(classes)), classes, self.basis, story, notes)
+        history = merged((*self.history, note)) if note.count else self.history
+        return replace(regrouped, history=history, story=self._story_without_sides, sample=None)
 
     def __add__(self, other: ConfusionMatrix) -> ConfusionMatrix:
         """Batches and folds add up, aligned by label."""
         if not isinstance(other, ConfusionMatrix):
             return NotImplemented
+        if self.source is not None or other.source is not None:
+            return self._add_zoom(other)
+        for part in (self, other):
+            part.require_class_sizes("A sum")
         classes, own, theirs = regroup.union(self.classes, other.classes)
-        basis = self.basis if other.basis == "counted" else other.basis
+        basis = max(self.basis, other.basis, key=("counted", "weighted", "expected").index)
         if basis == "counted":
             exact_counts(np.array([self.total, other.total]), "the two matrices")
         table = self.pairs.moved(own, own).table(len(classes))
         table = table + other.pairs.moved(theirs, theirs).table(len(classes))
-        notes = merged(self.notes + other.notes)
-        return ConfusionMatrix(table, classes, basis, self.story or other.story, notes)
+        history = merged(self.history + other.history)
+        return ConfusionMatrix(table, classes, basis, self.story or other.story, history)
+
+    def _add_zoom(self, other: ConfusionMatrix) -> ConfusionMatrix:
+        shown, also = ([part.labels[at] for at in part.own_classes] for part in (self, other))
+        if set(shown) != set(also):
+            raise ValueError(
+                "A zoomed matrix pools other classes. Add the matrices first, then zoom."
+            )
+        return (self.unzoomed + other.unzoomed).zoom(shown)
 
     def __radd__(self, start: int) -> ConfusionMatrix:
         return self if isinstance(start, int) and start == 0 else NotImplemented
@@ -300,7 +432,9 @@ class ConfusionMatrix(Catalogue, Displayable):
         if not isinstance(other, ConfusionMatrix):
             return NotImplemented
         same_classes = (self.labels, self.pos_label) == (other.labels, other.pos_label)
-        return same_classes and np.array_equal(self.table, other.table)
+        return (
+            same_classes and self.source == other.source and np.array_equal(self.table, other.table)
+        )
 
     def __hash__(self) -> int:
         return hash((self.labels, self.total))
@@ -326,15 +460,22 @@ class ConfusionMatrix(Catalogue, Displayable):
         """The rows as plain lists."""
         return [row.tolist() for row in self.table]
 
-    def to_frame(self) -> pd.DataFrame:
-        """A DataFrame labelled by class, which ``from_table`` reads back."""
+    def to_frame(self, *, names: bool = False) -> pd.DataFrame:
+        """A DataFrame labelled by class, which ``from_table`` reads back.
+
+        With ``names=True`` it is labelled with the display names.
+        """
         import pandas as pd
 
-        rows, columns = (pd.Index(self.labels, name=name) for name in ("actual", "predicted"))
+        rows = pd.Index(self.classes.names if names else self.labels, name="actual")
+        columns = pd.Index(self.classes.predicted_names if names else self.labels, name="predicted")
         return pd.DataFrame(self.table, rows, columns, copy=True)
 
     if not TYPE_CHECKING:  # Hidden so that type checkers still catch a mistyped name.
 
         def __getattr__(self, name: str) -> Any:
+            if hasattr(type(self), name):
+                # It exists but cannot be given, and its own error says why.
+                return object.__getattribute__(self, name)
             known = [] if name.startswith("_") else [n for n in dir(self) if n[0] != "_"]
             raise AttributeError(f"A confusion matrix has no {name!r}.{suggestion(name, known)}")

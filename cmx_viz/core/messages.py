@@ -11,10 +11,19 @@ _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 70
 
 
+class Unanswerable(ValueError, AttributeError):
+    """This value cannot give that figure. As an AttributeError too, it lets ``hasattr`` work."""
+
+
 def listing(values: Collection[object], most: int = 8) -> str:
     """The values as they would be typed in Python, cut short when there are many."""
     shown = ", ".join(_brief.repr(value) for value in islice(values, most))
     return f"{shown}, … ({len(values):,} in all)" if len(values) > most else shown
+
+
+def either(option: str, values: Iterable[object]) -> str:
+    """Each way to set an option, so that advice offers a choice and does not make it."""
+    return " or ".join(f"{option}={value!r}" for value in values)
 
 
 def quantity(count: float, noun: str, plural: str | None = None) -> str:

@@ -12,11 +12,18 @@ from typing import Any, Literal, Self, overload
 import numpy as np
 
 from cmx_viz.core.formula import Formula, Parameter, Values
-from cmx_viz.core.messages import check_number, suggestion
+from cmx_viz.core.messages import Unanswerable, check_number, suggestion
+from cmx_viz.core.ranking import Area
 from cmx_viz.core.tally import Tally
 
 REGISTRY: dict[str, Metric] = {}
 """Every metric, under its name and each of its aliases."""
+_AREA_NAMES: dict[str, Area] = {
+    "roc_auc": "roc_auc",
+    "auc": "roc_auc",
+    "average_precision": "average_precision",
+    "ap": "average_precision",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -109,13 +116,14 @@ class Metric(Formula):
             # Balanced accuracy still has a value when one class has no cases.
             value = np.array(value)
             there = {name: np.broadcast_to(n, value.shape)[undefined] for name, n in cells.items()}
-            value[undefined] = self.of_whole(Tally.of_cells(there))
+            value[undefined] = self.of_whole(Tally.of_cells(there).whole())
         return value
 
-    def of_whole(self, tally: Tally) -> Any:
+    def of_whole(self, sums: Values) -> Any:
+        """The value for the symbols of its many-class form."""
         assert self.whole is not None
         with np.errstate(all="ignore"):
-            return self.whole.evaluate({**tally.whole(), **self.arguments})
+            return self.whole.evaluate({**sums, **self.arguments})
 
     def given(self, **arguments: float) -> Metric:
         """This metric with its parameters chosen."""
@@ -127,7 +135,7 @@ class Metric(Formula):
         chosen = {**self.arguments, **arguments}
         if len(chosen) < len(wanted):
             example = ", ".join(f"{p.name}={p.example:g}" for p in self.parameters)
-            raise ValueError(
+            raise Unanswerable(
                 f"{self.name} needs more, as in .metric({self.name!r}, {example}). In a list of "
                 f"metrics, write cmx.ConfusionMatrix.{self.name}.given({example})."
             )
@@ -147,9 +155,17 @@ def find_metric(metric: str | Metric, **arguments: float) -> Metric:
     if beta := re.fullmatch(r"f(\d+(?:\.\d+)?)", key):
         return REGISTRY["fbeta"].given(beta=float(beta[1])).given(**arguments)
     hint = suggestion(key, REGISTRY) or f" The metrics are {', '.join(m.name for m in metrics())}."
-    if key in ("auc", "roc_auc", "average_precision"):
-        hint = " It comes from scores: cmx.sweep(y_true, y_score).roc_auc or .average_precision."
+    if area := area_named(metric):
+        hint = (
+            f" It belongs to a sweep: with sw = cmx.sweep(y_true, y_score), use sw.{area} or "
+            f"sw.interval({area!r}). print(sw) says what the areas mean."
+        )
     raise ValueError(f"There is no metric {metric!r} of a confusion matrix.{hint}")
+
+
+def area_named(metric: object) -> Area | None:
+    """The area under a curve that this name stands for, if any."""
+    return _AREA_NAMES.get(_key(metric)) if isinstance(metric, str) else None
 
 
 def find_metrics(

@@ -13,6 +13,13 @@ class Note:
     count: float | None = None
     routine: bool = False
     """It is about tidying that lost nothing, so text for a paper leaves it out."""
+    other_way: str = ""
+    """Its text once the other class is the positive one, if that differs."""
+    caveat: str = ""
+    """What it means for intervals, to be said wherever they are reported."""
+
+    def turned(self) -> "Note":
+        return replace(self, text=self.other_way, other_way=self.text) if self.other_way else self
 
     def __str__(self) -> str:
         return self.text if self.count is None else f"{self.text}: {round(self.count, 2):,}."

@@ -7,75 +7,50 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmx_viz.core.area_intervals import AREA_TITLES, area_interval, placements, variance_of_mean
-from cmx_viz.core.inputs.coded import read_labels
-from cmx_viz.core.inputs.pairs import count_pairs
-from cmx_viz.core.intervals import Interval, wilson, z_score
-from cmx_viz.core.ranking import Ranking
+from cmx_viz.core.interval import wilson, z_score
 from cmx_viz.core.types import Array
 
 
-class Placed(NamedTuple):
-    """Where each case stands among the other class, in row order: positives, then negatives."""
+class Test(NamedTuple):
+    """Of the second model's value minus the first's."""
 
-    ranking: Ranking
-    placements: list[Array]
-    counts: list[Array | None]
-
-    @classmethod
-    def of(
-        cls, ranking: Ranking, scores: Array, is_positive: Array, counts: Array | None
-    ) -> Placed:
-        placed = cls(ranking, [], [])
-        for rows, own, other in (
-            (is_positive, ranking.positive, ranking.negative),
-            (~is_positive, ranking.negative, ranking.positive),
-        ):
-            shares = np.empty(len(own.keys))
-            shares[ranking.as_scores(scores.compress(rows)).argsort()] = placements(own.keys, other)
-            placed.placements.append(shares)
-            placed.counts.append(None if counts is None else counts.compress(rows))
-        return placed
+    gap: float
+    low: float
+    high: float
+    p_value: float
+    method: str
 
 
-def delong(first: Placed, second: Placed, level: float) -> tuple[Interval, float]:
-    """DeLong, DeLong and Clarke-Pearson (1988)."""
-    gap = second.ranking.roc_auc - first.ranking.roc_auc
-    sides = zip(first.placements, second.placements, first.counts, strict=True)
-    error = math.sqrt(sum(variance_of_mean(a - b, counts) for a, b, counts in sides))
-    if error > 1e-14:
-        reach = z_score(level) * error
-        low, high = max(gap - reach, -1), min(gap + reach, 1)
-        p_value, method = math.erfc(abs(gap) / error / math.sqrt(2)), "delong"
-    else:
-        # Too few cases, or no spread to learn from: a zero-width interval would claim certainty.
-        own = [area_interval(placed.ranking, "roc_auc", level) for placed in (first, second)]
-        low, high = _combined(*((i.estimate, i.low, i.high) for i in own), correlation=0)
-        p_value, method = (1.0 if gap == 0 else math.nan), "score"
-    return Interval(gap, low, high, level, method, AREA_TITLES["roc_auc"], "index"), p_value
+def by_error(gap: float, error: float, level: float, method: str, df: float = math.inf) -> Test:
+    """Student's test of a gap with this standard error; the normal one without ``df``."""
+    from scipy.special import stdtr, stdtrit
+
+    if not (error > 0 and df > 0 and math.isfinite(gap + error)):
+        return Test(gap, math.nan, math.nan, math.nan, method)
+    reach = float(stdtrit(df, (1 + level) / 2)) * error
+    return Test(gap, gap - reach, gap + reach, 2 * float(stdtr(df, -abs(gap) / error)), method)
 
 
-def mcnemar(
-    first: Array, second: Array, counts: Array | None, level: float, title: str
-) -> tuple[Interval, float]:
-    """The exact test on which cases each got right, with Newcombe's (1998) paired interval."""
+def mcnemar(first: Array, second: Array, counts: Array, level: float) -> Test:
+    """The exact test on which cases each model counts, with Newcombe's (1998) paired interval."""
     from scipy.special import betainc
 
-    if not len(first):
-        return Interval(math.nan, math.nan, math.nan, level, "newcombe", title, "share"), math.nan
-    table = count_pairs(read_labels(first, ""), read_labels(second, ""), counts).table(2)
-    neither, gained, lost, both = table.ravel().tolist()
+    neither, gained, lost, both = (
+        counts[(first == a) & (second == b)].sum().item() for a, b in np.ndindex(2, 2)
+    )
     total = neither + gained + lost + both
+    if not total:
+        return Test(math.nan, math.nan, math.nan, math.nan, "newcombe")
     fewer, more = sorted([gained, lost])
     p_value = min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else 1.0
 
-    rights = both + lost, both + gained
-    margins = math.prod(right * (total - right) for right in rights)
+    parts = both + lost, both + gained
+    margins = math.prod(part * (total - part) for part in parts)
     agreement = both * neither - gained * lost
     corrected = max(agreement - total / 2, 0) if agreement > 0 else agreement
-    own = [(right / total, *wilson(right, total, z_score(level))) for right in rights]
-    low, high = _combined(*own, correlation=corrected / math.sqrt(margins) if margins else 0)
-    return Interval((gained - lost) / total, low, high, level, "newcombe", title, "share"), p_value
+    own = [(part / total, *wilson(part, total, z_score(level))) for part in parts]
+    low, high = combined(*own, correlation=corrected / math.sqrt(margins) if margins else 0)
+    return Test((gained - lost) / total, low, high, p_value, "newcombe")
 
 
 def holm(p_values: Array) -> Array:
@@ -85,7 +60,7 @@ def holm(p_values: Array) -> Array:
     return np.minimum(adjusted, 1)
 
 
-def _combined(*estimates: tuple[float, float, float], correlation: float) -> tuple[float, float]:
+def combined(*estimates: tuple[float, float, float], correlation: float) -> tuple[float, float]:
     """An interval for the second estimate minus the first, from the interval of each."""
     (a, a_low, a_high), (b, b_low, b_high) = estimates
 

@@ -20,6 +20,7 @@ def crowd(matrix: ConfusionMatrix, total: int | None = None) -> ConfusionMatrix:
     to nobody and each class has five people.
     """
     matrix.classes.require_positive("A crowd")
+    matrix.require_class_sizes("A crowd")
     if not matrix.total:
         return matrix
     shares = matrix.table / matrix.total

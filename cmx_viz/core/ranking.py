@@ -7,11 +7,16 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from cmx_viz.core.frozen import Frozen
 from cmx_viz.core.types import Array
+
+Area: TypeAlias = Literal["roc_auc", "average_precision"]
+
+AREA_TITLES: dict[Area, str] = {"roc_auc": "ROC AUC", "average_precision": "Average precision"}
 
 
 def reverse(scores: Any) -> Any:
@@ -78,9 +83,15 @@ class Steps(NamedTuple):
     fp_above: Array
     fp: Array
 
+    def area(self, area: Area, positives: float, negatives: float) -> Any:
+        if area == "roc_auc":
+            return self.roc_auc(positives, negatives)
+        return self.average_precision(positives)
+
     def roc_auc(self, positives: float, negatives: float) -> Any:
         outranked = np.vecdot(self._gains(), np.add(self.fp_above, self.fp, dtype=float))
         pairs = 2.0 * positives * negatives
+        # Sums of fractional weights can pass the ends by a rounding error.
         return np.clip((pairs - outranked) / pairs, 0, 1)
 
     def average_precision(self, positives: float) -> Any:
@@ -95,7 +106,7 @@ class Steps(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ranking:
+class Ranking(Frozen):
     positive: Side
     negative: Side
     low_is_positive: bool = False

@@ -1,17 +1,21 @@
 """New classes from old ones: reordered, zoomed, merged, or united with another matrix's."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from cmx_viz.core.classes import Classes
 from cmx_viz.core.inputs.coded import Coded
 from cmx_viz.core.inputs.pairs import Pairs
-from cmx_viz.core.inputs.resolve import Seen, read_listed, resolve
+from cmx_viz.core.inputs.resolve import read_listed, resolve
+from cmx_viz.core.inputs.seen import Seen
 from cmx_viz.core.inputs.spelling import tidy
+from cmx_viz.core.messages import listing
 from cmx_viz.core.types import Array, Label
+
+Groups: TypeAlias = Mapping[Any, Iterable[Label]] | Callable[[Any], Label]
 
 _MOST_TO_FINE_TUNE = 300
 
@@ -28,7 +32,7 @@ def by_similarity(classes: Classes, pairs: Pairs, actual: Array) -> Grouping:
     from scipy.spatial.distance import squareform
 
     if len(classes) < 3:
-        return _pick(classes, list(range(len(classes))))
+        return Grouping(classes, np.arange(len(classes)))
     shares = pairs._replace(amounts=pairs.amounts / actual[pairs.rows]).table(len(classes))
     # The root lets many small confusions weigh against one large one.
     distances = 2 - np.sqrt(squareform(shares + shares.T, checks=False))
@@ -39,44 +43,65 @@ def by_similarity(classes: Classes, pairs: Pairs, actual: Array) -> Grouping:
 
 def zoom(classes: Classes, labels: Iterable[Label]) -> Grouping:
     chosen = list(dict.fromkeys(classes.index(label) for label in read_listed(labels)))
+    if len(chosen) == len(classes) or (len(classes) == 2 and classes.pooled is None):
+        # Nothing is hidden, so this is only a new order.
+        return _pick(classes, list(dict.fromkeys([*chosen, *range(len(classes))])))
+    chosen = [at for at in chosen if at != classes.pooled]
     picked, group_of = _pick(classes, chosen)
-    if len(chosen) == len(classes):
-        return Grouping(picked, group_of)
     other = "other"
     while other in picked.labels or other in picked.names:
         other += " (rest)"
-    pooled = Classes((*picked.labels, other), (*picked.names, other), None, True, None, len(chosen))
+    labels, names = (*picked.labels, other), (*picked.names, other)
+    pooled = Classes(labels, names, ordered=True, pooled=len(chosen), absorbed=classes.absorbed)
     return Grouping(pooled, group_of)
 
 
-def merge(classes: Classes, groups: Mapping[Label, Iterable[Label]]) -> Grouping:
-    group_by_class: dict[int, Label] = {}
+def group_of_each(classes: Classes, groups: Groups) -> dict[int, Label]:
+    """The group of each class that is in one, by the class's position."""
+    if callable(groups):
+        found = {at: tidy(groups(label)) for at, label in enumerate(classes.labels)}
+        return {at: group for at, group in found.items() if group is not None}
+    if not isinstance(groups, Mapping) or any(
+        isinstance(members, str) or not isinstance(members, Iterable) for members in groups.values()
+    ):
+        raise TypeError(
+            "merge takes a list for each group, as in {'pet': ['cat', 'dog']}, or a function from "
+            "a class to its group."
+        )
+    found = {}
     for group, members in groups.items():
-        if isinstance(members, str) or not isinstance(members, Iterable):
-            raise TypeError("merge takes a list for each group, as in {'pet': ['cat', 'dog']}.")
         for member in members:
-            if group_by_class.setdefault(classes.index(member), tidy(group)) != tidy(group):
+            if found.setdefault(classes.index(member), tidy(group)) != tidy(group):
                 raise ValueError(f"{member!r} is in two groups. Keep it in one.")
+    return found
+
+
+def merge(classes: Classes, group_by_class: Mapping[int, Label]) -> Grouping:
     new_labels = [group_by_class.get(at, label) for at, label in enumerate(classes.labels)]
-    kept = {
-        label: classes.names[at]
-        for at, label in enumerate(classes.labels)
-        if at not in group_by_class
-    }
+    kept = {label for at, label in enumerate(classes.labels) if at not in group_by_class}
     if clashes := [label for label in group_by_class.values() if label in kept]:
         raise ValueError(f"The group {clashes[0]!r} has the name of a class that is not in it.")
     positions = {label: at for at, label in enumerate(dict.fromkeys(new_labels))}
-    merged = Classes.of(list(positions), ordered=True).with_names(kept)
-    return Grouping(merged, np.array([positions[label] for label in new_labels]))
+    pairs = zip(classes.labels, new_labels, classes.names, strict=True)
+    names = {new: name for old, new, name in pairs if old == new}
+    merged = Classes.of(list(positions), ordered=True).with_names(names)
+    if len(merged) == len(classes):
+        # Classes that were only renamed keep their parts.
+        merged = replace(classes, labels=merged.labels, names=merged.names)
+    absorbed = classes.absorbed.union(classes.labels).difference(positions)
+    group_of = np.array([positions[label] for label in new_labels])
+    return Grouping(replace(merged, absorbed=absorbed), group_of)
 
 
 def union(first: Classes, second: Classes) -> tuple[Classes, Array, Array]:
     """The classes of a sum, read by the same rules as if all its rows had come at once."""
     if first == second:
         return first, np.arange(len(first)), np.arange(len(first))
-    is_zoomed = first.pooled is not None or second.pooled is not None
-    if is_zoomed and set(first.labels) != set(second.labels):
-        raise ValueError("A zoomed matrix pools other classes. Add the matrices first, then zoom.")
+    if first.rest is not None or second.rest is not None:
+        return _against_the_same_rest(first, second)
+    absorbed = first.absorbed | second.absorbed
+    if absorbed.intersection([*first.labels, *second.labels]):
+        raise _grouped_differently(first, second)
     parts = {"The first matrix": first, "the second": second}
     columns = [
         Seen(
@@ -103,7 +128,33 @@ def union(first: Classes, second: Classes) -> tuple[Classes, Array, Array]:
                     "the other. Give both the same display_labels= before adding them."
                 )
     own, theirs = resolved.lookups
-    return _with_shared_positive(classes.with_names(names), first, second), own, theirs
+    classes = replace(classes.with_names(names), absorbed=absorbed)
+    if len(classes) == 2 and first.called and first.implied is None:
+        classes = replace(classes, called=tuple(first.called[at] for at in own.argsort()))
+    return _with_shared_positive(classes, first, second), own, theirs
+
+
+def _against_the_same_rest(first: Classes, second: Classes) -> tuple[Classes, Array, Array]:
+    """In a batch of two classes, the rest is simply the other one."""
+    classes = first if first.rest is not None else second
+    assert classes.rest is not None
+    if not len(first) == len(second) == 2 or first.pos_label != second.pos_label:
+        raise _grouped_differently(first, second)
+    lookups = []
+    for part in (first, second):
+        alone = part.match(classes.labels[1 - classes.rest])
+        if alone is None:
+            raise _grouped_differently(first, second)
+        lookups.append(np.where(np.arange(2) == alone, 1 - classes.rest, classes.rest))
+    return classes, lookups[0], lookups[1]
+
+
+def _grouped_differently(first: Classes, second: Classes) -> ValueError:
+    return ValueError(
+        f"One matrix has the classes {listing(first.labels)} and the other "
+        f"{listing(second.labels)}, so the same kind of case would land in two classes. Add the "
+        "matrices first, and then use .one_vs_rest() or .merge() on their sum."
+    )
 
 
 def _with_shared_positive(classes: Classes, *parts: Classes) -> Classes:
@@ -135,10 +186,4 @@ def _pick(classes: Classes, order: list[int]) -> Grouping:
     """These classes in this order. Any other goes to the position after them."""
     group_of = np.full(len(classes), len(order))
     group_of[order] = range(len(order))
-
-    def moved(at: int | None) -> int | None:
-        return order.index(at) if at in order else None
-
-    labels, names = [classes.labels[at] for at in order], [classes.names[at] for at in order]
-    picked = Classes(tuple(labels), tuple(names), moved(classes.positive), True)
-    return Grouping(replace(picked, pooled=moved(classes.pooled)), group_of)
+    return Grouping(classes.picked(order), group_of)

@@ -1,22 +1,30 @@
 """From a column of labels and their scores to a sweep."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from cmx_viz.core.classes import Classes
 from cmx_viz.core.counting import ColumnOptions
 from cmx_viz.core.inputs.numeric import Numeric, has_two_values_at_most, read_numbers
-from cmx_viz.core.inputs.resolve import Seen, resolve
-from cmx_viz.core.inputs.rows import Rows, read_rows
-from cmx_viz.core.inputs.score_tables import classes_named_by, columns_by_class
-from cmx_viz.core.messages import listing
-from cmx_viz.core.notes import Note
+from cmx_viz.core.inputs.resolve import Resolved, resolve
+from cmx_viz.core.inputs.rows import Rows, read_rows, split_options
+from cmx_viz.core.inputs.score_tables import (
+    classes_named_by,
+    columns_by_class,
+    refuse_unclear_order,
+)
+from cmx_viz.core.inputs.seen import Seen
+from cmx_viz.core.inputs.spelling import folded
+from cmx_viz.core.inputs.strays import refuse_strays
+from cmx_viz.core.messages import either, listing
+from cmx_viz.core.notes import Note, Notes
 from cmx_viz.core.ranking import Ranking
 from cmx_viz.core.story import Story
 from cmx_viz.core.sweep import Sweep
-from cmx_viz.core.types import Array, Column, DisplayLabels, Label, Missing
+from cmx_viz.core.types import Array, Column, DisplayLabels, Ignore, Label, Missing
 
 
 class SweepOptions(ColumnOptions, total=False):
@@ -34,6 +42,7 @@ def sweep(
     sample_weight: Column = None,
     counts: Column = None,
     missing: Missing = "raise",
+    ignore: Ignore = None,
     low_is_positive: bool = False,
     story: Story | None = None,
 ) -> Sweep:
@@ -46,6 +55,8 @@ def sweep(
     y_score
         A score for each case, in any units; it is never transformed or flipped. Or a table with a
         column for each class: a frame binds by column name, an array by sorted class order.
+    labels, pos_label
+        With one column of scores, list three classes or more to set one against the rest.
     low_is_positive
         For a marker where low means ill: flag ``score <= threshold``.
 
@@ -57,75 +68,138 @@ def sweep(
     >>> sw.roc_auc, round(sw.average_precision, 4), sw.at(0.6).tolist()
     (0.875, 0.8333, [[1, 1], [0, 2]])
     """
-    rows = read_rows(
-        y_true,
-        {"y_score": (y_score, read_numbers)},
-        data=data,
-        sample_weight=sample_weight,
-        counts=counts,
-        missing=missing,
-    )
-    naming: dict[str, Any] = {"labels": labels, "display_labels": display_labels}
-    return rank(
-        rows, rows.columns["y_score"], low_is_positive, story, pos_label=pos_label, **naming
-    )[0]
+    options = {"data": data, "sample_weight": sample_weight, "counts": counts, "missing": missing}
+    options |= {"ignore": ignore, "labels": labels, "display_labels": display_labels}
+    reading, naming = split_options(options, SweepOptions)
+    rows = read_rows(y_true, {"y_score": (y_score, read_numbers)}, **reading)
+    naming |= {"pos_label": pos_label, "low_is_positive": low_is_positive, "story": story}
+    return rank(rows, rows.columns["y_score"], **naming)
 
 
-def rank(
-    rows: Rows,
-    scores: Numeric,
-    low_is_positive: bool = False,
-    story: Story | None = None,
-    **naming: Any,
-) -> tuple[Sweep, Array, Array]:
-    """The sweep of some rows, with the scores and the positive rows behind its last ranking."""
-    if not isinstance(low_is_positive, bool | np.bool):
-        raise TypeError(
-            "low_is_positive= is True or False here. For models that point different ways, name "
-            "them: cmx.compare(y_true, models, low_is_positive=['ferritin'])."
+def rank(rows: Rows, scores: Numeric, **options: Any) -> Sweep:
+    """The sweep of some rows."""
+    return Scoring.of(rows, scores, **options).sweep(rows, scores)
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """How some scores are to be read. Settled on all the rows, it holds for any part of them."""
+
+    classes: Classes
+    notes: Notes
+    targets: list[tuple[list[int], int | None]]
+    """For each ranking, the truth's values that are positive, and its column of a table."""
+    low_is_positive: bool
+    story: Story | None
+
+    @classmethod
+    def of(
+        cls,
+        rows: Rows,
+        scores: Numeric,
+        *,
+        low_is_positive: bool = False,
+        story: Story | None = None,
+        **naming: Any,
+    ) -> "Scoring":
+        if not isinstance(low_is_positive, bool | np.bool):
+            raise TypeError(
+                "low_is_positive= is True or False here. For models that point different ways, "
+                "name them: cmx.compare(y_true, models, low_is_positive=['ferritin'])."
+            )
+        read = _read_column if scores.array.ndim == 1 else _read_table
+        return cls(*read(Seen.of(rows.truth), scores, **naming), low_is_positive, story)
+
+    def columns(self, rows: Rows, scores: Numeric) -> Iterator[tuple[Array, Array]]:
+        """For each ranking, its scores and which rows are positive."""
+        for values, at in self.targets:
+            column = scores.array if at is None else np.ascontiguousarray(scores.array[:, at])
+            yield column, rows.truth.rows_with(values)
+
+    def sweep(self, rows: Rows, scores: Numeric) -> Sweep:
+        rankings = tuple(
+            Ranking.of(column, is_positive, rows.weights, self.low_is_positive)
+            for column, is_positive in self.columns(rows, scores)
         )
-    truth = Seen(rows.truth, rows.truth.used())
-    is_table = scores.array.ndim > 1
-    if is_table and naming.get("labels") is None:
-        naming["labels"] = classes_named_by(scores, truth)
-    if not is_table and len(truth.distinct) > 2:
+        return Sweep(rankings, self.classes, rows.basis, self.story, rows.notes + self.notes)
+
+
+_Read: TypeAlias = tuple[Classes, Notes, list[tuple[list[int], int | None]]]
+
+
+def _read_column(
+    truth: Seen,
+    scores: Numeric,
+    labels: list[Label] | None = None,
+    pos_label: Label = None,
+    **naming: Any,
+) -> _Read:
+    if labels is None and len(truth.distinct) > 2:
+        refuse_strays(truth)
         _refuse_swapped(scores, truth)
-    resolved = resolve([truth], **naming)
-    classes, (lookup,) = resolved.classes, resolved.lookups
-    notes = rows.notes + resolved.notes
-    columns = {_positive(classes): scores.array} if not is_table else {}
-    if is_table:
-        positions = columns_by_class(scores, classes, truth)
-        wanted = range(len(classes)) if len(classes) > 2 else [_positive(classes)]
-        columns = {at: np.ascontiguousarray(scores.array[:, positions[at]]) for at in wanted}
-        if len(classes) > 2 and positions != sorted(positions) and scores.names is None:
-            order = listing([classes.labels[positions.index(at)] for at in range(len(classes))])
-            notes += (Note(f"The scores' columns were read in sorted class order: {order}."),)
-        if len(classes) == 2:
-            used = positions[wanted[0]]
-            which = f"“{scores.names[used]}”" if scores.names else f"{used} (counting from 0)"
-            notes += (Note(f"Scores are column {which}, for “{classes.names[wanted[0]]}”."),)
-    rankings = []
-    for at, column in columns.items():
-        is_positive = rows.truth.rows_with([value for value in truth.used if lookup[value] == at])
-        rankings.append(Ranking.of(column, is_positive, rows.weights, low_is_positive))
-    return Sweep(tuple(rankings), classes, rows.basis, story, notes), column, is_positive
+    is_one_of_many = labels is not None and len(labels) > 2
+    # With three classes and no list of them, the error below says more than pos_label='s would.
+    is_pair = not is_one_of_many and len(set(map(folded, truth.distinct))) <= 2
+    resolved = resolve([truth], labels=labels, pos_label=pos_label if is_pair else None, **naming)
+    classes = resolved.classes
+    if len(classes) > 2 and not (is_one_of_many and pos_label is not None):
+        raise _needs_more_columns(classes, pos_label)
+    positive = (
+        classes.index(pos_label, "pos_label=") if pos_label is not None else _positive(classes)
+    )
+    shown = (
+        classes.against_rest(positive) if len(classes) > 2 else replace(classes, positive=positive)
+    )
+    return shown, resolved.notes, [(_values_of(positive, truth, resolved), None)]
+
+
+def _read_table(
+    truth: Seen, scores: Numeric, labels: list[Label] | None = None, **naming: Any
+) -> _Read:
+    if labels is not None:
+        refuse_unclear_order(scores, labels)
+    else:
+        labels = classes_named_by(scores, truth)
+    if labels is None and len(truth.distinct) != scores.array.shape[1]:
+        refuse_strays(truth)
+    resolved = resolve([truth], labels=labels, **naming)
+    classes, notes = resolved.classes, resolved.notes
+    positions = columns_by_class(scores, classes, truth)
+    wanted = range(len(classes)) if len(classes) > 2 else [_positive(classes)]
+    if len(classes) == 2:
+        used = positions[wanted[0]]
+        which = f"“{scores.names[used]}”" if scores.names else f"{used} (counting from 0)"
+        notes += (Note(f"Scores are column {which}, for “{classes.names[wanted[0]]}”."),)
+    elif positions != sorted(positions) and scores.names is None:
+        order = listing([classes.labels[positions.index(at)] for at in range(len(classes))])
+        notes += (Note(f"The scores' columns were read in sorted class order: {order}."),)
+    return classes, notes, [(_values_of(at, truth, resolved), positions[at]) for at in wanted]
+
+
+def _values_of(at: int, truth: Seen, resolved: Resolved) -> list[int]:
+    """The positions of the truth's values that belong to one class."""
+    used = np.array(truth.used)
+    return list(used[resolved.lookups[0][used] == at].tolist())
 
 
 def _positive(classes: Classes) -> int:
-    if len(classes) > 2:
-        raise ValueError(
-            f"y_true has {len(classes):,} classes ({listing(classes.labels)}), but there is one "
-            "column of scores. Give a column for each class, as predict_proba does, or set one "
-            f"class against the rest: cmx.sweep(y_true == {classes.labels[-1]!r}, y_score)."
-        )
     if classes.positive is None:
         raise ValueError(
             "Which class do high scores point to? It cannot be told from "
-            f"{listing(classes.labels)}. Say which is positive: "
-            f"cmx.sweep(y_true, y_score, pos_label={classes.labels[-1]!r})."
+            f"{listing(classes.labels)}. Say which: {either('pos_label', classes.labels)}."
         )
     return classes.positive
+
+
+def _needs_more_columns(classes: Classes, pos_label: Label) -> ValueError:
+    listed = repr(list(classes.labels)) if len(classes) <= 12 else "[every class]"
+    chosen = "the one that the scores are for" if pos_label is None else repr(pos_label)
+    return ValueError(
+        f"y_true has {len(classes):,} classes ({listing(classes.labels)}), but there is one column "
+        "of scores. If one is not a class, name it in ignore=. Otherwise give a column for each "
+        "class, as predict_proba does, or set one against all the rest with "
+        f"labels={listed}, pos_label={chosen}."
+    )
 
 
 def _refuse_swapped(scores: Numeric, truth: Seen) -> None:

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from cmx_viz.core.area_intervals import Area, AreaMethod, area_interval
+from cmx_viz.core.area_intervals import AreaMethod, area_interval
 from cmx_viz.core.classes import Classes
 from cmx_viz.core.display import Displayable
 from cmx_viz.core.formula import Values
 from cmx_viz.core.inputs.resolve import read_names
-from cmx_viz.core.intervals import Interval, require_sample
+from cmx_viz.core.interval import Interval, require_sample
 from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.metric import Metric, find_metric
+from cmx_viz.core.metric import Metric, area_named, find_metric
 from cmx_viz.core.notes import Note, Notes
-from cmx_viz.core.ranking import Ranking
+from cmx_viz.core.ranking import Area, Ranking
 from cmx_viz.core.story import Story
 from cmx_viz.core.thresholds import best_position
 from cmx_viz.core.types import Array, Basis, DisplayLabels, Label
@@ -85,13 +85,21 @@ class Sweep(Displayable):
         if not isinstance(threshold, numbers.Real) or math.isnan(threshold):
             raise ValueError(f"A threshold is a number, as in .at(0.5), not {threshold!r}.")
         table = self.classes.table_of(*self.ranking.cells_at(threshold).values())
-        notes = (Note(f"Threshold: {self.rule(threshold)}."), *self.notes)
-        return ConfusionMatrix(table, self.classes, self.basis, self.story, notes)
+        note = Note(
+            f"Threshold: {self.rule(threshold)}.",
+            other_way=f"Threshold: {self.rule(threshold, flags=False)}.",
+            caveat=(
+                "The intervals assume a threshold fixed beforehand. One chosen on these same "
+                "cases will usually do worse on new ones."
+            ),
+        )
+        return ConfusionMatrix(table, self.classes, self.basis, self.story, (note, *self.notes))
 
-    def rule(self, threshold: float) -> str:
-        """Which cases a threshold flags, as in "score ≥ 0.5"."""
+    def rule(self, threshold: float, *, flags: bool = True) -> str:
+        """Which cases a threshold flags, as in "score ≥ 0.5", or which it does not."""
         score = (self.story and self.story.score) or "score"
-        sign = "≤" if self.ranking.low_is_positive else "≥"
+        flagging, clearing = ("≤", ">") if self.ranking.low_is_positive else ("≥", "<")
+        sign = flagging if flags else clearing
         return f"{score} {sign} {self.ranking.shortest(threshold)}"
 
     def best_threshold(
@@ -136,7 +144,7 @@ class Sweep(Displayable):
         metric: Area = "roc_auc",
         *,
         level: float = 0.95,
-        method: AreaMethod = "score",
+        method: AreaMethod | None = None,
         n_resamples: int = 2000,
         random_state: int = 0,
     ) -> Interval:
@@ -145,16 +153,22 @@ class Sweep(Displayable):
         Parameters
         ----------
         method
-            "score" holds up on small samples and at an area of 1. "delong" is the plain interval
-            that pROC reports. "bootstrap" resamples each class ``n_resamples`` times.
+            The default, "cmx-jackknife", is this project's own. It holds up on small samples,
+            noisy labels and an area of 1. "delong" is the plain interval that pROC reports.
+            "bootstrap" resamples each class ``n_resamples`` times.
 
         Examples
         --------
         >>> cmx.sweep([0] * 5 + [1] * 5, range(10)).interval("roc_auc")
-        ROC AUC 1.000 (95% CI 0.6... to 1.000, score method)
+        ROC AUC 1.000 (95% CI 0.4... to 1.000, cmx_viz's own adjusted jackknife)
         """
         require_sample(self.basis)
-        return area_interval(self.ranking, metric, level, method, n_resamples, random_state)
+        if (area := area_named(metric)) is None:
+            raise ValueError(
+                f"A sweep has intervals for 'roc_auc' and 'average_precision'. For {metric!r}, "
+                f"choose a threshold first: sw.at(threshold).interval({metric!r})."
+            )
+        return area_interval(self.ranking, area, level, method, n_resamples, random_state)
 
     def one_vs_rest(self, label: Label) -> Sweep:
         """The two-class sweep of one class's scores against all the other classes."""
@@ -172,13 +186,16 @@ class Sweep(Displayable):
         classes = self.classes.with_names(read_names(display_labels))
         return replace(self, classes=classes, story=story or self.story)
 
-    def to_frame(self) -> pd.DataFrame:
-        """A row for each threshold; with three classes or more, each class's two areas."""
+    def to_frame(self, *, names: bool = False) -> pd.DataFrame:
+        """A row for each threshold; with three classes or more, each class's two areas.
+
+        With ``names=True`` the classes have their display names.
+        """
         import pandas as pd
 
         if len(self.rankings) > 1:
             rows = [(r.positive.total, r.roc_auc, r.average_precision) for r in self.rankings]
-            index = pd.Index(self.labels, name="class")
+            index = pd.Index(self.classes.names if names else self.labels, name="class")
             return pd.DataFrame(rows, index, ["cases", "roc_auc", "average_precision"])
         thresholds, tp, fp = self.ranking.every_threshold
         counts = self.ranking.cells(tp.copy(), fp.copy())

@@ -1,21 +1,25 @@
 """From counts, rates or a finished table to a matrix."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, get_args
 
 import numpy as np
 
 from cmx_viz.core.classes import UNNAMED_PAIR, Classes
-from cmx_viz.core.inputs.containers import column_names
-from cmx_viz.core.inputs.crosstab import column_labels, doubts, has_row_labels, read_crosstab
+from cmx_viz.core.inputs.axis_names import has_actual_in_columns
+from cmx_viz.core.inputs.containers import TABLE, column_names
+from cmx_viz.core.inputs.crosstab import axes_of, column_labels, has_row_labels, read_crosstab
 from cmx_viz.core.inputs.numeric import check_amounts, exact_counts, is_whole, read_numbers
 from cmx_viz.core.inputs.resolve import read_listed, read_names
+from cmx_viz.core.inputs.shares import shares_in, with_class_sizes
+from cmx_viz.core.inputs.table_totals import without_totals
+from cmx_viz.core.inputs.totals import names_totals
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.messages import check_choice, check_number
-from cmx_viz.core.notes import Note
+from cmx_viz.core.notes import Note, Notes
 from cmx_viz.core.story import Story
-from cmx_viz.core.types import Array, Basis, DisplayLabels, Label, Layout
+from cmx_viz.core.types import Array, Basis, DisplayLabels, Ignore, Inconclusive, Label, Layout
 
 
 def from_counts(
@@ -41,14 +45,14 @@ def from_counts(
     """
     for name, count in {"tp": tp, "fn": fn, "fp": fp, "tn": tn}.items():
         check_number(name, count)
-    table, basis = _read_amounts([[tn, fp], [fn, tp]])
+    table = _read_amounts([[tn, fp], [fn, tp]])
     classes = UNNAMED_PAIR if labels is None else Classes.of(read_listed(labels), ordered=True)
     if len(classes) != 2:
         raise ValueError("labels= takes two classes, the negative first: labels=['well', 'ill'].")
     classes = classes.with_names(read_names(display_labels)).with_positive(pos_label)
     if classes.positive == 0:
         classes = classes.against_rest(0)
-    return ConfusionMatrix(table, replace(classes, positive=1), basis, story)
+    return ConfusionMatrix(table, replace(classes, positive=1), _basis(table), story)
 
 
 def from_rates(
@@ -76,8 +80,7 @@ def from_rates(
     matrix = from_counts(
         tp=tp, fn=ill - tp, fp=total - ill - tn, tn=tn, pos_label=pos_label, **naming
     )
-    note = Note("Expected counts from rates, not observed ones.")
-    return replace(matrix, table=matrix.table.astype(float), basis="expected", notes=(note,))
+    return replace(matrix, table=matrix.table.astype(float), basis="expected")
 
 
 def from_table(
@@ -87,6 +90,10 @@ def from_table(
     display_labels: DisplayLabels | None = None,
     pos_label: Label = None,
     layout: Layout | None = None,
+    totals: bool | None = None,
+    class_sizes: Mapping[Any, float] | Iterable[float] | None = None,
+    ignore: Ignore = None,
+    inconclusive: Inconclusive = "raise",
     story: Story | None = None,
 ) -> ConfusionMatrix:
     """A matrix from counts that are already in a table.
@@ -102,6 +109,12 @@ def from_table(
         How the table is written. "sklearn" and "positive-first" have the actual classes in rows,
         with the positive class last or first. "clinical" has the test result in rows, positive
         first. Left out, rows are actual and the position of a class says nothing.
+    totals
+        Whether a row or column that holds the sums of the others is totals, where no name says.
+    class_sizes
+        For a table of shares, the cases in each class: by label, or in the order of the classes.
+    ignore, inconclusive
+        As in ``confusion_matrix``, for a DataFrame that is labelled on both sides.
 
     Examples
     --------
@@ -109,22 +122,55 @@ def from_table(
     0.68
     """
     check_choice("layout", layout, (*get_args(Layout), None))
+    listed = None if labels is None else read_listed(labels)
     naming: dict[str, Any] = {"display_labels": read_names(display_labels), "pos_label": pos_label}
-    amounts, basis = _read_amounts(table)
-    if layout == "clinical":
-        amounts = amounts.T
-    if has_row_labels(table):
-        amounts, resolved = read_crosstab(table, amounts, layout, labels=labels, **naming)
-        notes = resolved.notes + doubts(amounts)
-        return ConfusionMatrix(amounts, resolved.classes, basis, story, notes)
+    amounts = _read_amounts(table)
+    axes = axes_of(table) if has_row_labels(table) else None
+    if axes is None:
+        listed = column_labels(table, amounts, listed)
+        if ignore is not None or inconclusive != "raise":
+            raise TypeError("ignore= and inconclusive= need a DataFrame with labelled rows.")
+    if has_actual_in_columns(axes[0].name, axes[1].name, layout) if axes else layout == "clinical":
+        amounts, axes = amounts.T, axes and axes[::-1]
+    names = axes and [axis.tolist() for axis in axes]
+    if listed is not None and amounts.shape == (len(listed),) * 2:
+        names = names or [listed, listed]
+        # Listing a class for every row and column says that none is totals.
+        if totals is None and labels is not None and not any(map(names_totals, listed)):
+            totals = False
+    kept = without_totals(amounts, names, totals)
+    notes: Notes = ()
+    if tuple(map(len, kept)) != amounts.shape:
+        amounts, notes = amounts[np.ix_(*kept)], (Note("The totals were left out.", routine=True),)
+        if listed is not None and axes is None and len(listed) > len(amounts):
+            listed = [listed[at] for at in kept[int(layout != "clinical")]]
+    if axes is None:
+        counts, classes = _read_bare(amounts, listed, layout, **naming)
+    else:
+        axes = [axis[positions] for axis, positions in zip(axes, kept, strict=True)]
+        naming |= {"labels": listed, "inconclusive": inconclusive}
+        counts, classes, read = read_crosstab(axes, amounts, layout, ignore, **naming)
+        notes += read
+    basis = _basis(counts)
+    if class_sizes is not None:
+        counts, basis = with_class_sizes(counts, classes, class_sizes)
+    return ConfusionMatrix(np.array(counts, order="C"), classes, basis, story, notes)
 
+
+def _read_bare(
+    amounts: Array,
+    labels: list[Label] | None,
+    layout: Layout | None,
+    display_labels: Any,
+    pos_label: Label,
+) -> tuple[Array, Classes]:
+    """A table with no row labels, whose classes are known only by their position."""
     height, width = amounts.shape
-    labels = column_labels(table, amounts, labels)
     listed = labels or list(range(height))
     if not height == width == len(listed):
         raise ValueError(
             f"The table is {height} by {width}, for {len(listed)} classes. It needs a row and a "
-            "column for each class and no totals, unless it is a DataFrame labelled on both sides."
+            "column for each class, unless it is a DataFrame labelled on both sides."
         )
     classes = Classes.of(listed, ordered=labels is not None)
     if labels is None and height == 2:
@@ -136,12 +182,12 @@ def from_table(
                     "pos_label=, or name the classes in the table's order with labels=."
                 )
             amounts = amounts[::-1, ::-1]
-            if isinstance(naming["display_labels"], list):
-                naming["display_labels"].reverse()
-    classes = classes.with_names(naming["display_labels"]).with_positive(pos_label)
+            if isinstance(display_labels, list):
+                display_labels = display_labels[::-1]
+    classes = classes.with_names(display_labels).with_positive(pos_label)
     if labels is not None and height == 2 and layout:
         classes = _positive_by_layout(classes, layout)
-    return ConfusionMatrix(np.array(amounts, order="C"), classes, basis, story, doubts(amounts))
+    return amounts, classes
 
 
 def _positive_by_layout(classes: Classes, layout: Layout) -> Classes:
@@ -155,11 +201,11 @@ def _positive_by_layout(classes: Classes, layout: Layout) -> Classes:
     return classes
 
 
-def _read_amounts(table: Any) -> tuple[Array, Basis]:
+def _read_amounts(table: Any) -> Array:
     try:
-        amounts = read_numbers(table, "The table").array
+        amounts = read_numbers(table, TABLE).array
     except ValueError as error:
-        if column_names(table) is None:
+        if column_names(table) is None or has_row_labels(table):
             raise
         hint = "If its first column holds the classes, use pd.read_csv(..., index_col=0)."
         raise ValueError(f"{error} {hint}") from None
@@ -169,7 +215,9 @@ def _read_amounts(table: Any) -> tuple[Array, Basis]:
             "give both: cmx.confusion_matrix(y_true, y_pred)."
         )
     amounts = amounts.reshape(len(amounts), -1)
-    check_amounts(amounts, "The table")
-    if is_whole(amounts):
-        return exact_counts(amounts, "the table"), "counted"
-    return amounts.astype(float), "weighted"
+    check_amounts(amounts, TABLE)
+    return exact_counts(amounts, "the table") if is_whole(amounts) else amounts.astype(float)
+
+
+def _basis(amounts: Array) -> Basis:
+    return "counted" if amounts.dtype.kind == "i" else shares_in(amounts) or "weighted"

@@ -61,10 +61,15 @@ class Tally(NamedTuple):
         return cls(tp, fn, fp, tp.sum(axis=0) - tp + elsewhere)
 
     @classmethod
+    def of_two(cls, tables: Array) -> Tally:
+        """Of 2×2 tables. Any further axes follow the rows and the columns."""
+        right, wrong = tables[[0, 1], [0, 1]], tables[[0, 1], [1, 0]]
+        return cls(right, wrong, wrong[::-1], right[::-1])
+
+    @classmethod
     def of_cells(cls, cells: Values) -> Tally:
         """Both classes of a two-class matrix, the negative one first."""
-        sides = zip(reversed(CELLS), CELLS, strict=True)
-        return cls(*(np.array([cells[negative], cells[positive]]) for negative, positive in sides))
+        return cls.of_two(np.array([[cells["TN"], cells["FP"]], [cells["FN"], cells["TP"]]]))
 
     @property
     def actual(self) -> Array:
@@ -74,12 +79,23 @@ class Tally(NamedTuple):
     def predicted(self) -> Array:
         return np.asarray(self.tp + self.fp)
 
+    @property
+    def occurring(self) -> Array:
+        """The positions of the classes that some case is in, or was predicted to be in."""
+        return np.flatnonzero(self.actual + self.predicted)
+
     def cells(self) -> Values:
         """As floats, because products of counts overflow int64."""
         return {name: counts.astype(float) for name, counts in zip(CELLS, self, strict=True)}
 
     def whole(self) -> Values:
-        """The symbols of the many-class formulas, in forms that do not cancel."""
+        """The symbols of the many-class formulas."""
+        sums = {name: term.sum(axis=0) for name, term in self.terms().items()}
+        largest = self.actual.max(axis=0)
+        return {**sums, LARGEST.name: largest if np.ndim(largest) else largest.item()}
+
+    def terms(self) -> dict[str, Array]:
+        """What each class adds to those symbols, in forms that do not cancel."""
         # Python's integers keep products of counts exact.
         exact = self.tp.dtype.kind == "i"
         tp, fn, fp, tn = (counts.astype(object) for counts in self) if exact else self
@@ -96,5 +112,4 @@ class Tally(NamedTuple):
             ROW_SPREAD: actual * (fp + tn),
             COLUMN_SPREAD: predicted * (fn + tn),
         }
-        sums = {symbol.name: term.sum(axis=0) for symbol, term in terms.items()}
-        return {**sums, LARGEST.name: actual.max(axis=0)}
+        return {symbol.name: term for symbol, term in terms.items()}

@@ -12,7 +12,8 @@ Column: TypeAlias = Any
 DisplayLabels: TypeAlias = Mapping[Any, str] | Iterable[str]
 Layout: TypeAlias = Literal["sklearn", "positive-first", "clinical"]
 Average: TypeAlias = Literal["binary", "macro", "weighted", "micro"]
+Ignore: TypeAlias = Label | Iterable[Label]
 Missing: TypeAlias = Literal["raise", "drop"]
 Inconclusive: TypeAlias = Literal["raise", "drop", "positive", "negative", "wrong"]
-Basis: TypeAlias = Literal["counted", "weighted", "expected"]
+Basis: TypeAlias = Literal["counted", "weighted", "expected", "row shares", "column shares"]
 """What the numbers in a matrix are. Only counted cases make a sample size."""

@@ -84,6 +84,8 @@ def _bars(confusions: Confusions, by: str) -> Scene:
         scene.width = max(scene.width, start + bar + lettering.width(text, 9.5) + 10)
         scene.height += tall
     matrix = confusions.matrix
-    shown = numbers.out_of(confusions.cells.amounts.sum().item(), matrix.tally.fn.sum().item())
+    shown = numbers.out_of(
+        confusions.cells.amounts.sum().item(), matrix.unzoomed.tally.fn.sum().item()
+    )
     add_small_print(scene, [f"These are {shown} errors.", *remarks(matrix)])
     return scene

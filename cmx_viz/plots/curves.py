@@ -7,8 +7,11 @@ from typing import Any, Unpack
 import numpy as np
 from matplotlib.axes import Axes
 
+from cmx_viz.core.area_intervals import AREA_METHODS
 from cmx_viz.core.coerce import as_folds, as_sweeps
-from cmx_viz.core.intervals import z_score
+from cmx_viz.core.comparison import Comparison
+from cmx_viz.core.interval import where_it_applies
+from cmx_viz.core.messages import check_choice
 from cmx_viz.core.ranking import Ranking
 from cmx_viz.core.scoring import SweepOptions
 from cmx_viz.core.sweep import Sweep
@@ -17,17 +20,18 @@ from cmx_viz.plots.chart import Chart, series_style, unit_axis
 from cmx_viz.views import theme
 from cmx_viz.views.curves import PR, ROC, UNIT_LIMITS, Curve
 from cmx_viz.words import numbers, uncertainty
-from cmx_viz.words.page import weakest
-from cmx_viz.words.sweeps import cautions
+from cmx_viz.words.sweeps import cautions, weakest_classes
 from cmx_viz.words.wording import positive_class, remarks
 
 _MOST_NAMED_CLASSES = 10
+_BAND_METHODS = ("wilson", "exact")
 
 
 class CurveOptions(SweepOptions, total=False):
     threshold: float | None
     band: bool
     level: float
+    method: str | None
     folds: Column
     title: str | None
     ax: Axes | None
@@ -45,8 +49,12 @@ def plot_roc(source: Any, y_score: Column = None, **options: Unpack[CurveOptions
         Mark this threshold on each curve.
     band, level
         Shade the Wilson intervals at each threshold, and give the area's interval.
+    method
+        "delong" or "bootstrap" for the area's interval, or "exact" for the band. A comparison
+        brings its own.
     folds
-        The cross-validation fold of each row: draws each fold, their mean and their spread.
+        The cross-validation fold of each row, or ``cv.split(X, y)``: draws each fold, their mean
+        and their spread.
     title, ax
         As in every plot. The other options are those of ``sweep``.
 
@@ -85,11 +93,15 @@ def _plot(
     threshold: float | None = None,
     band: bool = False,
     level: float = 0.95,
+    method: str | None = None,
     folds: Column = None,
     title: str | None = None,
     ax: Axes | None = None,
     **options: Any,
 ) -> Axes:
+    check_choice("method", method, (*AREA_METHODS[curve.area], *_BAND_METHODS, None))
+    if method is not None and not band:
+        raise ValueError("method= is for the intervals that band=True draws. Give both.")
     if folds is not None or (
         isinstance(source, list | tuple) and any(isinstance(s, Sweep) for s in source[:1])
     ):
@@ -109,13 +121,22 @@ def _plot(
     rankings = {name: one.ranking for name, one in curves.items()}
     named = list(curves)
     if curves is not sweeps and len(curves) > _MOST_NAMED_CLASSES:
-        named = [
-            named[at] for at in weakest([getattr(r, curve.area) for r in rankings.values()], 5)
-        ]
-        notes.append(f"The {len(named)} classes with the lowest {curve.area_name} are named.")
+        lowest, cut = weakest_classes(first, curve.area, 5)
+        named = [named[at] for at in lowest]
+        notes.append(
+            f"The {len(named)} classes with the lowest {curve.area_name} are named ({cut})."
+        )
     # Whatever can be refused is worked out before a figure is opened.
     marks = _marks(curve, [curves[name] for name in named], threshold)
-    spans = {name: curves[name].interval(curve.area, level=level) for name in named if band}
+    if isinstance(source, Comparison):
+        method = method or source.method
+    of_area = where_it_applies(method, AREA_METHODS[curve.area])
+    of_band = where_it_applies(method, _BAND_METHODS)
+    spans = {
+        name: curves[name].interval(curve.area, level=level, method=of_area)
+        for name in named
+        if band
+    }
 
     chart = Chart(ax)
     frame_curve(chart.ax)
@@ -127,14 +148,16 @@ def _plot(
         style, label = series_style(at), curve.area_label(rankings[name])
         if band and not math.isnan(spans[name].low):
             label += f" ({uncertainty.span(spans[name])})"
-            chart.band(curve.band(rankings[name], z_score(level)), style["color"])
+            chart.band(curve.band(rankings[name], level, of_band), style["color"])
         chart.line(curve.points(rankings[name]), f"{name}: {label}" if name else label, **style)
     _draw_chance(chart, curve, list(rankings.values()), pooled=False)
     for x, y, label in marks:
         chart.dot(x, y, theme.INK, label)
     if band:
         notes.append(
-            f"Bands: {uncertainty.level_name(level)} at each threshold; brackets: of the area."
+            f"Bands: {uncertainty.level_name(level)} at each threshold "
+            f"({uncertainty.METHODS[of_band]}). "
+            f"In brackets: that of the {curve.area_name} ({uncertainty.METHODS[of_area]})."
         )
     return chart.finish(title, curve.title, *curve.long_axis_titles, notes)
 

@@ -48,10 +48,10 @@ def count_grid(question: FillIn, submit: Submit) -> tuple[w.Widget, w.Button]:
     arranged = Arrangement.of(question.matrix, question.layout)
     down, across = arranged.titles
     boxes = {}
-    grid = [_text(""), *(_text(name, lead=across) for name in arranged.names)]
-    for row, name in enumerate(arranged.names):
+    grid = [_text(""), *(_text(name, lead=across) for name in arranged.column_names)]
+    for row, name in enumerate(arranged.row_names):
         grid.append(_text(name, lead=down))
-        for column, other in enumerate(arranged.names):
+        for column, other in enumerate(arranged.column_names):
             # The label is for screen readers: the headings already say it to the eye.
             box = w.Text(
                 description=plain(

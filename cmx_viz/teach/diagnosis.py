@@ -59,7 +59,7 @@ def many_class_mistakes(matrix: ConfusionMatrix, metric: Metric, average: Averag
     for rival in _rivals(metric):
         title = in_sentence(rival.heading)
         if rival.whole is not None:
-            found.append(Mistake(rival.of_whole(matrix.tally), f"That is {title}, not {name}."))
+            found.append(Mistake(matrix.metric(rival), f"That is {title}, not {name}."))
         elif average != "binary":
             why = f"That is the {average} average of {title}, not of {name}."
             found.append(Mistake(matrix.metric(rival, average=average), why))

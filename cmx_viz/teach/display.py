@@ -65,8 +65,8 @@ def as_text(question: Question) -> str:
     parts = shown(question)
     lines = [question.prompt]
     if (view := parts["view"]) is not None and not view.blank:
-        (down, across), names = view.arranged.titles, view.arranged.names
-        for name, row in zip(names, view.cells, strict=True):
+        (down, across), names = view.arranged.titles, view.arranged.column_names
+        for name, row in zip(view.arranged.row_names, view.cells, strict=True):
             counts = ", ".join(f"{n}: {cell.main}" for n, cell in zip(names, row, strict=True))
             lines.append(f"  {down} {name}; {across.lower()} {counts}")
     if (totals := parts["totals"]) is not None:

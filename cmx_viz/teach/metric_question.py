@@ -21,6 +21,10 @@ def metric_question(
     average: Average = "binary",
     layout: Layout = "sklearn",
 ) -> Calculation:
+    if label is None:
+        # A zoom hides cases that the answer needs.
+        matrix = matrix.unzoomed
+    matrix.require_class_sizes("A question")
     subject = subject_of(matrix, label, average)
     if average is None or (len(subject) > 2 and metric.whole is None and average == "binary"):
         raise ValueError(

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmx_viz.core.area_intervals import Area
 from cmx_viz.core.formula import Values
-from cmx_viz.core.intervals import wilson
+from cmx_viz.core.interval import share_limits
 from cmx_viz.core.metric import find_metric
-from cmx_viz.core.ranking import Ranking
+from cmx_viz.core.ranking import Area, Ranking
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.core.types import Array
 from cmx_viz.words import numbers
@@ -58,17 +57,17 @@ class Curve(NamedTuple):
         prevalence = ranking.positive.total / (ranking.positive.total + ranking.negative.total)
         return np.array([[0, 0], [1, 1]] if self is ROC else [[0, prevalence], [1, prevalence]])
 
-    def band(self, ranking: Ranking, z: float) -> Array:
-        """The outline of the Wilson intervals at each threshold."""
+    def band(self, ranking: Ranking, level: float, method: str) -> Array:
+        """The outline of the intervals of the curve's proportions at each threshold."""
         cells = ranking.corners()
         tp, fp = cells["TP"], cells["FP"]
         if self is ROC:
-            left, right = wilson(fp, ranking.negative.total, z)
-            low, high = wilson(tp, ranking.positive.total, z)
+            left, right = share_limits(fp, ranking.negative.total, level, method)
+            low, high = share_limits(tp, ranking.positive.total, level, method)
         else:
             tp, fp = tp[tp + fp > 0], fp[tp + fp > 0]
             left = right = np.append(0, np.repeat(tp / ranking.positive.total, 2)[:-1])
-            low, high = (np.repeat(end, 2) for end in wilson(tp, tp + fp, z))
+            low, high = (np.repeat(end, 2) for end in share_limits(tp, tp + fp, level, method))
         upper, lower = (
             np.column_stack(_thinned(*edge, 1000)) for edge in ((left, high), (right, low))
         )

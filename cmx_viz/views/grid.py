@@ -171,7 +171,7 @@ def _stacks(view: MatrixView, look: Look, detail: Detail) -> tuple[Stacks, int]:
 
 
 def _names(view: MatrixView, look: Look, cell_width: float) -> Names:
-    names, size = view.arranged.names, look.name
+    names, size = view.arranged.row_names, look.name
     short = max(lettering.width(name, size) for name in names) < 150 and look.classes <= 2
     rows = lettering.distinct(names, 82 if short else 135, size, look.name_lines)
     room = cell_width - 4
@@ -179,6 +179,6 @@ def _names(view: MatrixView, look: Look, cell_width: float) -> Names:
     words_fit = all(lettering.width(word, size) <= room for name in names for word in name.split())
     fits = len(columns) == len(names) and all(name.count("\n") < 3 for name in columns)
     if look.classes <= 2:
-        columns = lettering.distinct(names, room, size, 6)
+        columns = lettering.distinct(view.arranged.column_names, room, size, 6)
     upright = look.classes <= 2 or (words_fit and fits)
     return Names(range(len(names)), rows, columns if upright else rows, size, upright)

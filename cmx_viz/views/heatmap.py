@@ -25,7 +25,7 @@ def heatmap_scene(view: MatrixView, side: float, named: int) -> Drawn:
     every = _every_nth(size, side)
     places = range(0, size, every)
     texts = lettering.distinct(
-        [view.arranged.names[at] for at in places], side / 4 + 10, _NAME_SIZE, 1
+        [view.arranged.row_names[at] for at in places], side / 4 + 10, _NAME_SIZE, 1
     )
     upright = max(lettering.width(text, _NAME_SIZE) for text in texts) + 3 < every * side / size
     names = Names(places, texts, texts, _NAME_SIZE, upright)
@@ -41,7 +41,7 @@ def heatmap_scene(view: MatrixView, side: float, named: int) -> Drawn:
             for at in places
         ]
         scene.add(Bars(np.reshape(ticks, (-1, 4)), theme.RULE))
-    if named:
+    if named and view.matrix.has_class_sizes:
         _name_the_worst(scene, view, grid, named)
     add_scales(scene, view.scales, grid.left)
     caption = [f"{size:,} classes; one in {every:,} is named."] * (every > 1)

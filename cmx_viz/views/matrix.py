@@ -64,6 +64,11 @@ class MatrixView:
 
     def __post_init__(self) -> None:
         check_choice("normalize", self.normalize, ("true", "pred", "all", None))
+        if not self.matrix.has_class_sizes:
+            own: Normalize = "true" if self.matrix.basis == "row shares" else "pred"
+            if self.normalize not in (None, own):
+                self.matrix.require_class_sizes(f"normalize={self.normalize!r}")
+            object.__setattr__(self, "normalize", own)
         if self.error_types:
             self.matrix.classes.require_positive("Naming Type I and Type II errors")
 
@@ -154,6 +159,8 @@ class MatrixView:
         if name and not math.isnan(share) and not self.normalize:
             part += f" of {self.share_of}"
         main, minor = (part, amount) if self.normalize else (amount, part)
+        if not self.matrix.has_class_sizes:
+            minor = ""
         tag = f"{name} · {ERROR_TYPES[name]}" if self.error_types and name in ERROR_TYPES else name
         words = outcome_words(self.story, name) if name else ""
         return Cell(
@@ -179,10 +186,18 @@ class MatrixView:
         by_actual = side(tally.actual, titles[0], "Specificity")
         by_predicted = side(tally.predicted, titles[1], "NPV")
         corner = self._margin("Accuracy", tally.tp.sum().item(), self.matrix.total, decimals=1)
+        if pooled is not None or not self.matrix.has_class_sizes:
+            corner = _blank(corner)
+        if not self.matrix.has_class_sizes:
+            known, unknown = (
+                (by_actual, by_predicted) if self.normalize == "true" else (by_predicted, by_actual)
+            )
+            known[:] = [margin._replace(detail="") for margin in known]
+            unknown[:] = map(_blank, unknown)
         sides = (
             (by_actual, by_predicted) if self.arranged.actual_in_rows else (by_predicted, by_actual)
         )
-        return *sides, corner if pooled is None else _blank(corner)
+        return *sides, corner
 
     def _margin(self, title: str, part: float, whole: float, decimals: int) -> Margin:
         undefined = numbers.DASH if len(self.matrix) > 2 else numbers.UNDEFINED
@@ -199,7 +214,7 @@ class MatrixView:
 
 
 def _blank(margin: Margin) -> Margin:
-    """For a rate that would count the errors within a pooled class as right."""
+    """For a rate that the table cannot give, such as that of a zoom's pooled class."""
     return Margin(margin.title, numbers.DASH, "")
 
 

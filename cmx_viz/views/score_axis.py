@@ -16,7 +16,8 @@ _BINS = 40
 _MOST_RATINGS = 12
 # Where half the scores lie in this much of the range, a linear axis would show one bar.
 _SKEWED = 1 / 15
-_FARTHEST = 1e150
+# An axis reaches no further, so that the arithmetic on its ends cannot overflow.
+_NEAREST, _FARTHEST = 1e-100, 1e100
 
 
 def ascending_scores(ranking: Ranking) -> list[Array]:
@@ -39,16 +40,16 @@ class ScoreAxis:
         finite = _between(every, -_FARTHEST, _FARTHEST)
         low, high = _ends(finite)
         kind: Literal["linear", "ratings", "log"] = "linear"
-        if low >= 0 and high <= 1 and (high - low > 0.5 or low == high):
+        if low >= 0 and high <= 1 and (high - low > 0.5 or high - low < _NEAREST):
             low, high = 0, 1
-        elif low == high:
+        elif high - low < max(_NEAREST, 1e-9 * abs(high)):
             low, high = low - max(1, abs(low) / 2), high + max(1, abs(high) / 2)
         elif 1 < high - low <= _MOST_RATINGS and not any(
             (s[run_starts(s)] % 1).any() for s in finite
         ):
             kind = "ratings"
-        elif low >= 0 and _is_skewed(_between(_usual(finite), 0, _FARTHEST)):
-            finite, kind = _between(finite, 0, _FARTHEST), "log"
+        elif low >= 0 and _is_skewed(_between(_usual(finite), _NEAREST, _FARTHEST)):
+            finite, kind = _between(finite, _NEAREST, _FARTHEST), "log"
             low, high = _ends(finite)
         else:
             finite = _usual(finite)

@@ -179,15 +179,16 @@ def explore_cases(
         rain = examples.rain().relabel(pos_label=options.get("pos_label"))
         source, y_pred = examples.rain_days().values()
         options = {"pos_label": rain.pos_label, "story": rain.story, **options}
-    matrix = as_matrix(source, y_pred, options)
+    cases = None if y_pred is None else read_cases(source, y_pred, options)
+    matrix = as_matrix(source, None, options) if cases is None else cases.matrix
     matrix.classes.require_positive("explore_cases")
     if matrix.basis != "counted" or not 0 < matrix.total <= MOST_CASES:
         raise ValueError(
             f"explore_cases shows 1 to {MOST_CASES} whole cases, one by one. For more, or for "
             "weights, use cmx.explore_counts or cmx.explore_errors."
         )
-    if y_pred is None or options.get("counts") is not None:
+    if cases is None or options.get("counts") is not None:
         actual, predicted = (classes.repeat(matrix.pairs.amounts) for classes in matrix.pairs[:2])
     else:
-        _, actual, predicted, *_ = read_cases(source, y_pred, options)
+        actual, predicted = cases.actual, cases.predicted
     return CasesExplorer(matrix, actual.tolist(), predicted.tolist())

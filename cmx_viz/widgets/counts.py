@@ -62,7 +62,7 @@ class CountsExplorer(Explorer):
         self._start = matrix
         if matrix.basis != "counted":
             self._start = replace(
-                crowd(matrix), notes=(Note("Scaled and rounded to whole cases."),)
+                crowd(matrix), history=(Note("Scaled and rounded to whole cases."),)
             )
         cells, story = self._start.cells("explore_counts"), wording(matrix)
         self._most = max(20, int(self._start.total))

@@ -6,6 +6,7 @@ import numpy as np
 
 from cmx_viz import examples
 from cmx_viz.core.counting import MatrixOptions
+from cmx_viz.core.inputs.containers import rereadable
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.messages import check_whole, quantity
 from cmx_viz.core.story import Story
@@ -118,7 +119,8 @@ class ErrorsExplorer(Explorer):
         left.description = f"{self._still.description} The chosen cell is outlined."
 
         story, name = wording(matrix), outcome(matrix, row, column)
-        actual, predicted = (quoted(matrix.classes.names[at]) for at in (row, column))
+        actual = quoted(matrix.classes.names[row])
+        predicted = quoted(matrix.classes.predicted_names[column])
         heading = f"Actual {actual}, predicted {predicted}" + (
             f" ({outcome_words(story, name)})" if name else ""
         )
@@ -197,6 +199,7 @@ def explore_errors(
             "explore_errors shows the rows behind each cell, which a matrix no longer has. "
             "Give the two columns: cmx.explore_errors(y_true, y_pred)."
         )
+    y_true, images, text = map(rereadable, (y_true, images, text))
     cases = read_cases(y_true, y_pred, options)
     return ErrorsExplorer(
         cases, exhibits.Exhibits(y_true, images, text, options.get("data"), cases.given)

@@ -37,7 +37,7 @@ class PrevalenceExplorer(Explorer):
     retest = Setting[bool]()
 
     def __init__(self, matrix: ConfusionMatrix, state: State) -> None:
-        self._like = replace(matrix, basis="expected")
+        self._like = replace(matrix, basis="expected", sample=None)
         self._notes = remarks(matrix) if matrix.basis != "expected" else []
         sliders = [
             controls.prevalence("prevalence"),
@@ -90,11 +90,11 @@ class PrevalenceExplorer(Explorer):
         if any(math.isnan(state[name]) for name in _RATES):
             return with_cells(self._like, 0, 0, 0, 0)
         expected = from_rates(**{name: state[name] for name in ("prevalence", *_RATES)})
-        return replace(with_cells(self._like, *expected.cells().values()), notes=expected.notes)
+        return with_cells(self._like, *expected.cells().values())
 
     def _second_test(self, first: ConfusionMatrix, state: State) -> ConfusionMatrix:
         tp, tn = first.tp * state["sensitivity"], first.fp * state["specificity"]
-        return replace(with_cells(first, tp, first.tp - tp, first.fp - tn, tn), notes=first.notes)
+        return with_cells(first, tp, first.tp - tp, first.fp - tn, tn)
 
 
 def explore_prevalence(

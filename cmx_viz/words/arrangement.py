@@ -14,7 +14,8 @@ from cmx_viz.words.wording import marked_names
 @dataclass(frozen=True)
 class Arrangement:
     order: list[int]
-    names: list[str]
+    row_names: list[str]
+    column_names: list[str]
     actual_in_rows: bool
 
     @classmethod
@@ -24,8 +25,14 @@ class Arrangement:
         if layout != "sklearn" and len(matrix) == 2:
             positive = matrix.classes.require_positive(f"layout={layout!r}")
             order = [positive, 1 - positive]
-        names = marked_names(matrix.classes)
-        return cls(order, [names[at] for at in order], layout != "clinical")
+        actual, predicted = (
+            marked_names(matrix.classes),
+            marked_names(matrix.classes, predicted=True),
+        )
+        rows, columns = (predicted, actual) if layout == "clinical" else (actual, predicted)
+        return cls(
+            order, [rows[at] for at in order], [columns[at] for at in order], layout != "clinical"
+        )
 
     @property
     def titles(self) -> tuple[str, str]:
@@ -53,5 +60,5 @@ def counts_table(matrix: ConfusionMatrix, layout: Layout = "sklearn") -> Table:
         return f"{outcome(matrix, *at)} {numbers.count(matrix[at])}".strip()
 
     places = range(len(matrix))
-    rows = [[arranged.names[row], *(cell(row, column) for column in places)] for row in places]
-    return Table([" / ".join(arranged.titles), *arranged.names], rows)
+    rows = [[arranged.row_names[row], *(cell(row, column) for column in places)] for row in places]
+    return Table([" / ".join(arranged.titles), *arranged.column_names], rows)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from itertools import groupby
 
 from cmx_viz.core.comparison import Comparison, Difference
 from cmx_viz.core.matrix import ConfusionMatrix
@@ -9,19 +10,38 @@ from cmx_viz.core.sweep import Sweep
 from cmx_viz.words import numbers, uncertainty
 from cmx_viz.words.page import Page, Table
 from cmx_viz.words.sweeps import cautions
-from cmx_viz.words.wording import in_sentence, positive_class, quoted, remarks, wording
+from cmx_viz.words.wording import in_sentence, joined, positive_class, quoted, remarks, wording
+
+_TESTS = {
+    "delong": "DeLong's test",
+    "newcombe": "exact McNemar test with Newcombe's interval",
+    "bootstrap": "paired stratified bootstrap",
+    "cmx-jackknife": "cmx_viz's own paired jackknife",
+}
 
 
 def verdicts(comparison: Comparison) -> list[str]:
-    """A sentence for each pair, on the leading metric."""
-    leading = [d for d in comparison.differences if d.metric == comparison.differences[0].metric]
-    found = [_verdict(difference, comparison) for difference in leading]
-    if not all(_is_clear(difference) for difference in leading):
+    """What each model gains and loses, then any doubts about the models."""
+    told = [difference for pair in _by_pair(comparison) for difference in _worth_telling(pair)]
+    unclear = [difference for difference in told if not difference.is_clear]
+    found = [_verdict(d, comparison) for d in told if d.is_clear or len(comparison.models) == 2]
+    if unclear and len(comparison.models) > 2:
+        metrics = list(dict.fromkeys(in_sentence(d.interval.title) for d in unclear))
+        other = "other " if found else ""
+        found.append(
+            f"These cases show no {other}clear difference in {joined(metrics, word='or')}."
+        )
+    if not all(any(d.is_clear for d in pair) for pair in _by_pair(comparison)):
         found.append("No clear difference does not mean that two models are equally good.")
     for name, model in comparison.models.items():
         doubts = cautions(model) if isinstance(model, Sweep) else []
         found += [f"{quoted(name)}: {text}" for text in doubts]
     return found
+
+
+def sentence(comparison: Comparison) -> str:
+    """The verdicts by themselves, so with what was done to the rows."""
+    return " ".join([*verdicts(comparison), *_remarks(comparison, for_paper=True)])
 
 
 def comparison_page(comparison: Comparison) -> Page:
@@ -37,59 +57,94 @@ def comparison_page(comparison: Comparison) -> Page:
         ],
         caption=f"Each model ({level} in brackets)",
     )
-    several = len(models) > 2
     paired = Table(
-        ["Models", "Metric", "Difference", level, "Holm-adjusted p" if several else "p"],
+        ["Models", "Metric", "Difference", level, "Holm-adjusted p" if len(models) > 2 else "p"],
         [
-            [
-                f"{d.second} − {d.first}",
-                d.interval.title,
-                *_gap(d),
-                numbers.p_value(d.p_adjusted)[2:].removeprefix("= "),
-            ]
+            [f"{d.second} − {d.first}", d.interval.title, *_gap(d), numbers.bare_p(d.p_adjusted)]
             for d in comparison.differences
         ],
         names=2,
         caption="Paired differences",
     )
     notes = uncertainty.methods_used(i for row in intervals.values() for i in row.values())
-    tests = (
-        "DeLong's test" if isinstance(first, Sweep) else "exact McNemar test, Newcombe's interval"
-    )
-    notes.append(f"Differences: {tests}." + " Only the p-values are adjusted." * several)
-    notes += [text for model in models.values() for text in remarks(model)]
+    notes += [_how_tested(comparison), *_remarks(comparison, for_paper=False)]
     title = f"{len(models)} models on the same {numbers.count(first.total)} {wording(first).cases}"
     if first.pos_label is not None:
         title += f". {positive_class(first.classes)}"
-    sentences = verdicts(comparison)
-    return Page(
-        title=title, tables=[own, paired], sentences=sentences, notes=[*dict.fromkeys(notes)]
-    )
+    return Page(title=title, tables=[own, paired], sentences=verdicts(comparison), notes=notes)
 
 
-def _is_clear(difference: Difference) -> bool:
-    excludes_zero = difference.low > 0 or difference.high < 0
-    return excludes_zero and difference.p_adjusted < 1 - difference.interval.level
+def _by_pair(comparison: Comparison) -> list[list[Difference]]:
+    names = list(comparison.models)
+
+    def pair(difference: Difference) -> tuple[int, int]:
+        return names.index(difference.first), names.index(difference.second)
+
+    return [list(own) for _, own in groupby(sorted(comparison.differences, key=pair), pair)]
+
+
+def _worth_telling(differences: list[Difference]) -> list[Difference]:
+    """The clear ones first. Where one kind of error is traded for the other, accuracy only
+    repeats which class is the larger, so it is left to the table."""
+    gaps = {difference.metric: difference.estimate for difference in differences}
+    is_traded = gaps.get("recall", 0) * gaps.get("specificity", 0) < 0
+    told = [d for d in differences if not (is_traded and d.metric == "accuracy")]
+    return sorted(told, key=lambda difference: not difference.is_clear)
+
+
+def _remarks(comparison: Comparison, *, for_paper: bool) -> list[str]:
+    """A remark that is not true of every model says whose it is."""
+    own = {name: remarks(model, for_paper) for name, model in comparison.models.items()}
+    said = [
+        text if all(text in texts for texts in own.values()) else f"{quoted(name)}: {text}"
+        for name in own
+        for text in own[name]
+    ]
+    return list(dict.fromkeys(said))
+
+
+def _how_tested(comparison: Comparison) -> str:
+    tests = uncertainty.by_method((d.interval for d in comparison.differences), _TESTS)
+    text = f"Differences: {tests}." if tests else "These cases are too few for a test."
+    if len(comparison.models) > 2:
+        text += " Only the p-values are adjusted."
+    metrics = len({difference.metric for difference in comparison.differences})
+    if metrics == 1:
+        return text
+    if comparison.listed:
+        return (
+            f"{text} With {metrics} metrics, a claim needs p < "
+            f"{(1 - comparison.level) / metrics:.2g}."
+        )
+    return f"{text} To judge average precision by itself, pass metric='average_precision'."
 
 
 def _gap(difference: Difference) -> tuple[str, str]:
     """The difference and its interval. A difference of percentages is in points."""
     unit = difference.interval.unit
     size, span = numbers.value(difference.estimate, unit), uncertainty.span(difference.interval)
-    return ("+" * (difference.estimate > 0) + size).replace("%", " points"), span.replace("%", "")
+    sign = "+" if difference.estimate > 0 else ""
+    return (sign + size).replace("%", " points"), span.replace("%", "")
 
 
 def _verdict(difference: Difference, comparison: Comparison) -> str:
     first, second = quoted(difference.first), quoted(difference.second)
     metric = in_sentence(difference.interval.title)
     size, span = _gap(difference)
-    p = "adjusted " * (len(comparison.models) > 2) + numbers.p_value(difference.p_adjusted)
-    evidence = f"({size}; {uncertainty.level_name(comparison.level)} {span}; {p})"
     if math.isnan(difference.p_adjusted):
-        return f"These cases cannot test the {metric} of {second} against {first} {evidence}."
-    if _is_clear(difference):
+        return f"These cases cannot test the {metric} of {second} against {first} ({size})."
+    p = numbers.p_value(difference.p_adjusted)
+    if len(comparison.models) > 2:
+        p = f"adjusted {p}"
+    evidence = f"({size}; {uncertainty.level_name(comparison.level)} {span}; {p})"
+    if difference.is_clear:
         way = "higher" if difference.estimate > 0 else "lower"
         return f"{second} has {way} {metric} than {first} {evidence}."
+    if comparison.is_default and difference.p_adjusted < 1 - comparison.level:
+        return (
+            f"The gap in {metric} from {first} to {second} {evidence} is not claimed, since more "
+            "than one metric was tried."
+        )
     return (
         f"These cases show no clear difference in {metric} between {second} and {first} {evidence}."
     )

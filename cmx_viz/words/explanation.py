@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Unpack
 
 import numpy as np
 
-from cmx_viz.core import averages
 from cmx_viz.core.coerce import as_matrix
 from cmx_viz.core.counting import MatrixOptions
 from cmx_viz.core.display import Displayable
@@ -18,8 +17,9 @@ from cmx_viz.core.story import Story
 from cmx_viz.core.tally import CELLS
 from cmx_viz.core.types import Average, Column, Label
 from cmx_viz.words import numbers, working
-from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Table, weakest
+from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Table
 from cmx_viz.words.reasons import form, part_of_whole, reason
+from cmx_viz.words.weakest import weakest
 from cmx_viz.words.wording import in_sentence, joined, quoted, upper_first, wording
 from cmx_viz.words.working import Fraction, Step, Token
 
@@ -65,7 +65,7 @@ class Explanation(Displayable):
 class ExplainOptions(MatrixOptions, total=False):
     label: Label
     average: Average
-    zero_division: float
+    zero_division: float | None
     beta: float
     cost_fp: float
     cost_fn: float
@@ -104,11 +104,13 @@ def explain(
     rest: dict[str, Any] = dict(options)
     reading = {name: rest.pop(name) for name in options if name in MatrixOptions.__annotations__}
     label, average = rest.pop("label", None), rest.pop("average", "binary")
-    zero_division = rest.pop("zero_division", math.nan)
-    matrix, found = as_matrix(source, y_pred, reading), find_metric(metric, **rest)
-    matrix = subject_of(matrix, label, average)
-    if average == "binary" and (found.whole is not None or len(matrix) <= 2):
-        return _single(matrix, found, zero_division)
+    zero_division = rest.pop("zero_division", None)
+    found = find_metric(metric, **rest)
+    matrix = subject_of(as_matrix(source, y_pred, reading), label, average)
+    if average == "binary" and (found.whole is not None or len(matrix.unzoomed) <= 2):
+        return _single(matrix.unzoomed, found, zero_division)
+    if average != "binary":
+        matrix = matrix.unzoomed
     return _over_classes(matrix, found, None if average == "binary" else average, zero_division)
 
 
@@ -143,10 +145,10 @@ def _about(metric: Metric, story: Story | Mapping[str, str]) -> dict[str, Any]:
     return {"also": metric.also, "question": question, "blind_spot": blind_spot}
 
 
-def _single(matrix: ConfusionMatrix, metric: Metric, zero_division: float) -> Explanation:
+def _single(matrix: ConfusionMatrix, metric: Metric, zero_division: float | None) -> Explanation:
     formula, values = form(matrix, metric)
     value, sentence = matrix.metric(metric), answer(matrix, metric)
-    if math.isnan(value) and not math.isnan(zero_division):
+    if math.isnan(value) and zero_division is not None and not math.isnan(zero_division):
         sentence += f" zero_division= gives it the value {zero_division:g}."
     others = [symbol for symbol in formula.symbols if symbol.name not in CELLS]
     return Explanation(
@@ -169,10 +171,10 @@ def _cells_used(formula: Formula) -> dict[str, Literal["solid", "dashed"]]:
 
 
 def _over_classes(
-    matrix: ConfusionMatrix, metric: Metric, average: Average | None, zero_division: float
+    matrix: ConfusionMatrix, metric: Metric, average: Average | None, zero_division: float | None
 ) -> Explanation:
     value: Any = matrix.metric(metric, average=average, zero_division=zero_division)
-    values = averages.per_class(metric, matrix.tally, zero_division)
+    values = matrix.metric(metric, average=None, zero_division=zero_division)
     about = _about(metric, vars(wording(matrix)) | _ANY_CLASS)
     about |= {"matrix": matrix, "value": value, "classes": _class_table(matrix, metric, values)}
     if average is None:
@@ -184,15 +186,21 @@ def _over_classes(
         title = f"{metric.heading} of each class"
         return Explanation(title=title, steps=steps, result="", sentence=sentence, **about)
 
-    weights = averages.class_weights(metric, matrix.tally, average)
+    measure = replace(matrix.measure(metric, average), zero_division=zero_division)
+    weights = measure.weights(matrix.tally)
     title, result = metric.heading_for(average), numbers.spoken(value, metric.unit)
     sentences = [AVERAGING[average]]
     if not math.isfinite(value):
         sentences.insert(0, _no_value("It", value, reason(matrix, metric, average)))
-    if left_out := [quoted(matrix.classes.names[at]) for at in np.flatnonzero(weights == 0)]:
-        sentences.append(f"Left out, with no actual cases: {joined(left_out)}.")
+    has_cases = matrix.measure(metric, average).weights(matrix.tally) > 0
+    for why, left_out in (
+        ("with no actual cases", ~has_cases),
+        ("as undefined", has_cases & (weights == 0)),
+    ):
+        if names := [quoted(matrix.classes.names[at]) for at in np.flatnonzero(left_out)]:
+            sentences.append(f"Left out, {why}: {joined(names)}.")
     if average == "micro":
-        pooled = {n: v.item() for n, v in averages.pooled_cells(metric, matrix.tally).items()}
+        pooled = {n: v.item() for n, v in measure.sums(matrix.tally).items()}
         steps = working.steps(metric.formula, {**pooled, **metric.arguments})
     else:
         terms = (
@@ -207,10 +215,12 @@ def _over_classes(
 
 
 def _class_table(matrix: ConfusionMatrix, metric: Metric, values: Any) -> Table:
-    shown, caption = list(range(len(matrix))), ""
-    if len(matrix) > MOST_CLASSES_IN_FULL:
-        shown = weakest(-values if metric.better == "lower" else values)
-        caption = f"The {len(shown)} weakest of {len(matrix):,} classes"
+    shown, caption = matrix.own_classes, ""
+    if len(shown) > MOST_CLASSES_IN_FULL:
+        goodness = -values if metric.better == "lower" else values
+        errors = matrix.tally.fn + matrix.tally.fp
+        shown, cut = weakest(goodness, errors, matrix.classes.names)
+        caption = f"The {len(shown)} weakest of {len(matrix.own_classes):,} classes ({cut})"
     rows = []
     for at in shown:
         alone = matrix.one_vs_rest(matrix.labels[at])

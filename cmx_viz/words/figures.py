@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from cmx_viz.core.intervals import Interval, has_interval, ignores_prevalence
+from cmx_viz.core.interval import Interval, where_it_applies
 from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.matrix_intervals import Method, has_interval, methods_for
 from cmx_viz.core.metric import Metric
 from cmx_viz.core.types import Average
 from cmx_viz.words.reasons import part_of_whole, reason
@@ -36,13 +37,9 @@ class Figures:
     matrix: ConfusionMatrix
     metrics: Sequence[Metric]
     level: float
-    method: Literal["wilson", "exact"]
-
-    def __post_init__(self) -> None:
-        if self.is_zoomed and not self.class_metrics:
-            raise ValueError(
-                "A zoom hides errors, so it has no overall figures. Report the whole matrix."
-            )
+    method: Method | None
+    only_classes: bool = False
+    """Leave out the overall figures and the averages."""
 
     @cached_property
     def class_metrics(self) -> list[Metric]:
@@ -51,29 +48,29 @@ class Figures:
     @property
     def classes(self) -> list[int]:
         """Those that have figures of their own."""
-        listed = range(len(self.matrix) if self.class_metrics else 0)
-        return [at for at in listed if at != self.matrix.classes.pooled]
+        return self.matrix.own_classes if self.class_metrics else []
 
     @property
     def have_intervals(self) -> bool:
         return any(has_interval(self.matrix, metric) for metric in self.metrics)
 
-    @property
-    def is_zoomed(self) -> bool:
-        """Pooling hides errors, so a zoom has no overall figures that would not flatter."""
-        return self.matrix.classes.pooled is not None and self.matrix.pos_label is None
-
     @cached_property
     def overall(self) -> Group:
-        metrics = [m for m in self.metrics if m not in self.class_metrics and not self.is_zoomed]
-        return Group("all", self.matrix.total, [self._figure(self.matrix, m) for m in metrics])
+        matrix, metrics = (
+            self.matrix.unzoomed,
+            [m for m in self.metrics if m not in self.class_metrics and not self.only_classes],
+        )
+        return Group("all", matrix.total, [self._figure(matrix, metric) for metric in metrics])
 
     @cached_property
     def averages(self) -> list[Group]:
-        matrix, metrics = self.matrix, self.class_metrics
+        matrix, metrics = self.matrix.unzoomed, self.class_metrics
         return [
             Group(f"{how} average", matrix.total, [self._figure(matrix, m, how) for m in metrics])
-            for how in (AVERAGES if metrics and not self.is_zoomed else ())
+            for how in AVERAGES
+            if metrics
+            and not self.only_classes
+            and all(matrix.can_give(matrix.measure(m, how)) for m in metrics)
         ]
 
     def of_classes(self, positions: Iterable[int]) -> list[Group]:
@@ -89,8 +86,7 @@ class Figures:
     ) -> Figure:
         counts = part_of_whole(matrix, metric) if average == "binary" else ""
         if has_interval(matrix, metric):
-            is_sampled = matrix.sample is None or ignores_prevalence(metric)
-            method = self.method if counts and is_sampled else None
+            method = where_it_applies(self.method, methods_for(matrix, metric, average))
             interval = matrix.interval(metric, level=self.level, method=method, average=average)
         else:
             value, title = matrix.metric(metric, average=average), metric.heading_for(average)

@@ -61,10 +61,15 @@ def out_of(part: float, whole: float) -> str:
     return f"{count(part)} of {count(whole)}"
 
 
-def p_value(p: float) -> str:
+def bare_p(p: float) -> str:
+    """For a column that is headed "p"."""
     if math.isnan(p):
-        return f"p {UNDEFINED}"
-    return "p < 0.001" if p < 0.001 else f"p = {_fixed(p, 4 if 0.0495 <= p < 0.05 else 3)}"
+        return UNDEFINED
+    return "< 0.001" if p < 0.001 else _fixed(p, 4 if 0.0495 <= p < 0.05 else 3)
+
+
+def p_value(p: float) -> str:
+    return f"p = {bare_p(p)}" if p >= 0.001 else f"p {bare_p(p)}"
 
 
 def threshold(cut: float, ranking: Ranking) -> str:

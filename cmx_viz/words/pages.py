@@ -2,7 +2,7 @@
 
 from cmx_viz.core.comparison import Comparison
 from cmx_viz.core.confusions import Confusions
-from cmx_viz.core.intervals import Interval
+from cmx_viz.core.interval import Interval
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.metric import find_metric
 from cmx_viz.core.sweep import Sweep
@@ -20,11 +20,14 @@ def page_of(value: object) -> Page:
         case ConfusionMatrix() if len(value) <= MOST_CLASSES_IN_FULL:
             return Page(title=headline(value), matrix=value, notes=remarks(value))
         case ConfusionMatrix():
+            notes = ["cmx.plot_matrix(cm) draws every cell.", *remarks(value)]
+            if not value.has_class_sizes:
+                return Page(title=headline(value), notes=notes)
             return Page(
                 title=headline(value),
                 tables=[_confusions_table(value.top_confusions(10))],
-                sentences=[answer(value, find_metric("accuracy"))] * (value.classes.pooled is None),
-                notes=["cmx.plot_matrix(cm) draws every cell.", *remarks(value)],
+                sentences=[answer(value, find_metric("accuracy"))] if value.source is None else [],
+                notes=notes,
             )
         case Confusions():
             return Page(tables=[_confusions_table(value)], notes=remarks(value.matrix))
@@ -41,9 +44,9 @@ def page_of(value: object) -> Page:
 
 def confusion_rows(confusions: Confusions) -> list[list[str]]:
     """Actual, predicted, count and share, as they are shown."""
-    names = confusions.matrix.classes.names
+    names, called = confusions.matrix.classes.names, confusions.matrix.classes.predicted_names
     return [
-        [names[row], names[column], numbers.count(one.count), numbers.percent(one.share)]
+        [names[row], called[column], numbers.count(one.count), numbers.percent(one.share)]
         for row, column, one in zip(*confusions.cells[:2], confusions, strict=True)
     ]
 

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from cmx_viz.core import averages
 from cmx_viz.core.formula import Formula, Values, as_proportion, is_operation
 from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.measure import per_class
 from cmx_viz.core.metric import Metric
 from cmx_viz.core.types import Average
 from cmx_viz.words import numbers
@@ -33,6 +33,8 @@ def form(matrix: ConfusionMatrix, metric: Metric) -> tuple[Formula, Values]:
 
 def part_of_whole(matrix: ConfusionMatrix, metric: Metric) -> str:
     """ "3 of 5" for a proportion, and nothing for other metrics."""
+    if not matrix.has_class_sizes:
+        return ""
     formula, values = form(matrix, metric)
     sides = as_proportion(formula)
     return numbers.out_of(sides[0].evaluate(values), sides[1].evaluate(values)) if sides else ""
@@ -67,8 +69,8 @@ def reason(matrix: ConfusionMatrix, metric: Metric, average: Average = "binary")
 def _classes_at_fault(
     matrix: ConfusionMatrix, metric: Metric, average: Average, value: float
 ) -> str:
-    weights = averages.class_weights(metric, matrix.tally, average)
-    values = averages.per_class(metric, matrix.tally)
+    weights = matrix.measure(metric, average).weights(matrix.tally)
+    values = per_class(metric, matrix.tally)
     state = "undefined" if math.isnan(value) else "infinite"
     faulty = [at for at, own in enumerate(values) if weights[at] and str(own) == str(value)]
     if not faulty:

@@ -5,21 +5,24 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, get_args
 
 from cmx_viz.core.coerce import as_matrix
 from cmx_viz.core.counting import MatrixOptions
 from cmx_viz.core.display import Displayable
-from cmx_viz.core.intervals import z_score
+from cmx_viz.core.interval import z_score
 from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.matrix_intervals import Method
+from cmx_viz.core.measure import per_class
 from cmx_viz.core.messages import check_choice
-from cmx_viz.core.metric import Metric, find_metrics
+from cmx_viz.core.metric import Metric, find_metric, find_metrics
 from cmx_viz.core.types import Column, Layout
 from cmx_viz.words import exports, numbers, uncertainty
 from cmx_viz.words.arrangement import Arrangement
 from cmx_viz.words.explanation import AVERAGING
 from cmx_viz.words.figures import AVERAGES, Figure, Figures, Group
-from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table, weakest
+from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table
+from cmx_viz.words.weakest import weakest
 from cmx_viz.words.wording import in_sentence, joined, positive_class, quoted, remarks, wording
 
 if TYPE_CHECKING:
@@ -87,11 +90,11 @@ class Report(Displayable):
             "weighted": "By weight",
             "expected": "In expectation",
         }
-        if found.is_zoomed:
-            leads = [(f"For {quoted(g.name)}", g.figures) for g in found.of_classes(found.classes)]
-        else:
-            figures = [f for group in [found.overall, *found.averages[:1]] for f in group.figures]
-            leads = [(opening[matrix.basis], figures[: self.told])]
+        figures = [f for group in [found.overall, *found.averages[:1]] for f in group.figures]
+        leads = [(opening.get(matrix.basis, "In this table"), figures[: self.told])]
+        if matrix.source is not None:
+            own = [(f"For {quoted(g.name)}", g.figures) for g in found.of_classes(found.classes)]
+            leads = own if found.only_classes else [*own, *leads]
         results = [
             f"{lead}, {joined([*map(self._clause, figures)], most=len(figures))}."
             for lead, figures in leads
@@ -101,24 +104,35 @@ class Report(Displayable):
         notes = remarks(matrix, for_paper=True)
         # That the figures were not observed must be read before them.
         before, after = (notes, []) if matrix.basis == "expected" else ([], notes)
-        return " ".join([*before, *results, *classes, *methods, *after])
+        return " ".join([*before, *results, *classes, *methods, *self._caveats, *after])
+
+    @property
+    def _caveats(self) -> list[str]:
+        notes = self.matrix.notes if self.figures.have_intervals else ()
+        return list(dict.fromkeys(note.caveat for note in notes if note.caveat))
 
     def page(self, for_paper: bool = False) -> Page:
         found, matrix = self.figures, self.matrix
         shown, caption = found.classes, "Each class against the rest"
         if len(shown) > MOST_CLASSES_IN_FULL and not for_paper:
-            recalls = matrix.metric("recall", average=None)[shown]
+            recalls = per_class(find_metric("recall"), matrix.tally)[shown]
+            names = [matrix.classes.names[at] for at in shown]
+            lowest, cut = weakest(recalls, matrix.tally.fn[shown], names)
             caption = (
-                f"The 10 of {len(shown):,} classes with the lowest recall; .to_frame() has all"
+                f"The {len(lowest)} of {len(shown):,} classes with the lowest recall "
+                f"({cut}; .to_frame() has all)"
             )
-            shown = [shown[at] for at in weakest(recalls)]
+            shown = [shown[at] for at in lowest]
         groups = found.of_classes(shown) + found.averages
         tables = [self._overall_table(), self._class_table(groups, caption)]
 
         notes = [" ".join(AVERAGING[how] for how in AVERAGES)] if found.averages else []
         averaged = (figure for group in found.averages for figure in group.figures)
         notes += [f"{f.interval.title}: {f.reason}." for f in averaged if f.reason]
-        notes += ["Overall figures are left out, since a zoom hides errors."] * found.is_zoomed
+        if found.only_classes:
+            notes.append("For overall figures, report the matrix without the zoom.")
+        elif matrix.source is not None:
+            notes.append(f"Overall figures and averages are of all {len(matrix.source):,} classes.")
         notes += uncertainty.methods_used(
             f.interval for g in [found.overall, *groups] for f in g.figures
         )
@@ -132,7 +146,7 @@ class Report(Displayable):
             matrix=matrix if len(matrix) <= MOST_CLASSES_IN_FULL else None,
             layout=self.layout,
             tables=[table for table in tables if table.rows],
-            notes=[*notes, *remarks(matrix, for_paper)],
+            notes=[*notes, *self._caveats, *remarks(matrix, for_paper)],
         )
 
     def _clause(self, figure: Figure) -> str:
@@ -157,7 +171,7 @@ class Report(Displayable):
 
     def _class_table(self, groups: list[Group], caption: str) -> Table:
         if self.matrix.basis == "counted":
-            caption += f" ({uncertainty.level_name(self.figures.level)} in brackets)"
+            caption += f", with {uncertainty.level_name(self.figures.level)} in brackets"
         rows = [
             [name, numbers.count(cases), *(uncertainty.with_span(f.interval) for f in figures)]
             for name, cases, figures in groups
@@ -169,8 +183,10 @@ class Report(Displayable):
 def headline(matrix: ConfusionMatrix) -> str:
     story = wording(matrix)
     cases = f"{numbers.count(matrix.total)} {story.case if matrix.total == 1 else story.cases}"
-    if len(matrix) > 2:
-        return f"{cases} in {len(matrix):,} classes"
+    if not matrix.has_class_sizes:
+        cases = "Shares"
+    if len(matrix.unzoomed) > 2:
+        return f"{cases} in {len(matrix.unzoomed):,} classes"
     return f"{cases}. {positive_class(matrix.classes)}"
 
 
@@ -180,7 +196,7 @@ def report(
     *,
     metrics: str | Metric | Iterable[str | Metric] | None = None,
     level: float = 0.95,
-    method: Literal["wilson", "exact"] = "wilson",
+    method: Method | None = None,
     layout: Layout = "sklearn",
     **options: Unpack[MatrixOptions],
 ) -> Report:
@@ -191,7 +207,8 @@ def report(
     metrics
         The metrics to list, in order.
     method
-        The interval for proportions: "wilson", or "exact" for Clopper-Pearson.
+        Used for every interval that has it, as ``ConfusionMatrix.interval`` lists them: "exact"
+        gives Clopper-Pearson for the proportions. The others keep their defaults.
 
     Examples
     --------
@@ -200,9 +217,13 @@ def report(
     'Among 1,083 cases, sensitivity was 68.0% (119 of 175; 95% CI 60.5% to 74.8%), ...'
     """
     matrix = as_matrix(source, y_pred, options, layout)
-    check_choice("method", method, ("wilson", "exact"))
+    check_choice("method", method, (*get_args(Method), None))
     z_score(level)
     Arrangement.of(matrix, layout)
     usual = _MANY_CLASSES if matrix.pos_label is None else _TWO_CLASSES
-    figures = Figures(matrix, find_metrics(metrics, usual), level, method)
+    if metrics is None:
+        matrix.require_class_sizes("A full report")
+    # A zoom is about a few classes, so the rest is reported only when asked for.
+    only_classes = matrix.source is not None and metrics is None
+    figures = Figures(matrix, find_metrics(metrics, usual), level, method, only_classes)
     return Report(figures, layout, told=_TOLD_BY_DEFAULT if metrics is None else None)

@@ -2,13 +2,14 @@
 
 import math
 
-from cmx_viz.core.area_intervals import AREA_TITLES, Area
 from cmx_viz.core.matrix import ConfusionMatrix
 from cmx_viz.core.metric import find_metric
+from cmx_viz.core.ranking import AREA_TITLES, Area
 from cmx_viz.core.sweep import Sweep
 from cmx_viz.words import numbers, uncertainty
 from cmx_viz.words.explanation import answer
-from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table, weakest
+from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table
+from cmx_viz.words.weakest import Weakest, weakest
 from cmx_viz.words.wording import (
     among,
     joined,
@@ -100,11 +101,17 @@ def sweep_page(sweep: Sweep) -> Page:
     return Page(title=title, tables=[Table(header, rows)], sentences=sentences, notes=notes)
 
 
+def weakest_classes(sweep: Sweep, area: Area, most: int = 10) -> Weakest:
+    areas = [getattr(ranking, area) for ranking in sweep.rankings]
+    sizes = [ranking.positive.total for ranking in sweep.rankings]
+    return weakest(areas, sizes, sweep.classes.names, most)
+
+
 def _class_areas(sweep: Sweep) -> Table:
     shown, caption = list(range(len(sweep.rankings))), ""
     if len(shown) > MOST_CLASSES_IN_FULL:
-        shown = weakest([ranking.roc_auc for ranking in sweep.rankings])
-        caption = "The 10 classes with the lowest AUC; .to_frame() has all"
+        shown, cut = weakest_classes(sweep, "roc_auc")
+        caption = f"The {len(shown)} classes with the lowest AUC ({cut}; .to_frame() has all)"
     entries = [
         (sweep.classes.names[at], sweep.rankings[at].positive.total, sweep.rankings[at])
         for at in shown

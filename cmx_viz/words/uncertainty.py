@@ -1,9 +1,9 @@
 """Intervals in words."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from cmx_viz.core.intervals import Interval
+from cmx_viz.core.interval import Interval
 from cmx_viz.words import numbers
 from cmx_viz.words.wording import in_sentence, joined
 
@@ -12,11 +12,13 @@ METHODS = {
     "exact": "Clopper-Pearson",
     "log": "log method",
     "bayes": "Dirichlet posterior",
-    "score": "score method",
+    "cmx-jackknife": "cmx_viz's own adjusted jackknife",
     "delong": "DeLong",
     "bootstrap": "stratified bootstrap",
     "newcombe": "Newcombe",
 }
+_MOST_NAMED = 2
+_KINDS = {"wilson": "proportions", "exact": "proportions", "log": "ratios"}
 
 
 def level_name(level: float) -> str:
@@ -38,26 +40,31 @@ def with_span(interval: Interval) -> str:
 def describe(interval: Interval) -> str:
     estimate = numbers.value(interval.estimate, interval.unit)
     if math.isnan(interval.low):
-        return f"{interval.title} {estimate} (too few cases for an interval)"
+        return f"{interval.title} {estimate} ({interval.reason or 'too few cases for an interval'})"
     method = METHODS[interval.method]
     return f"{interval.title} {estimate} ({level_name(interval.level)} {span(interval)}, {method})"
 
 
 def methods_used(intervals: Iterable[Interval]) -> list[str]:
     """One sentence that names each method, or none when there are no intervals."""
+    intervals = list(intervals)
+    used = by_method(intervals, METHODS)
+    reasons = [f"{one.title}: {one.reason}." for one in intervals if one.reason]
+    return [*([f"Intervals: {used}."] if used else []), *dict.fromkeys(reasons)]
+
+
+def by_method(intervals: Iterable[Interval], names: Mapping[str, str]) -> str:
+    """Each method's name, and what it was used for if there are several."""
     titles: dict[str, dict[str, None]] = {}
     for interval in intervals:
         if not math.isnan(interval.low):
             titles.setdefault(interval.method, {})[in_sentence(interval.title)] = None
     if len(titles) == 1:
-        return [f"Intervals: {METHODS[next(iter(titles))]}."]
-    scopes = {"log": "ratios", "bayes": "the rest"}
-    scopes |= {
-        method: "proportions" for method in ("wilson", "exact") if len(titles.get(method, ())) > 4
-    }
-    parts = [
-        f"{METHODS[method]} for {scopes.get(method) or joined(list(titles[method]))}"
-        for method in METHODS
-        if method in titles
-    ]
-    return [f"Intervals: {', '.join(parts)}."] if parts else []
+        return names[next(iter(titles))]
+    scopes = {method: joined(list(own)) for method, own in titles.items()}
+    long = [method for method in titles if len(titles[method]) > _MOST_NAMED]
+    scopes |= {method: _KINDS[method] for method in _KINDS if method in long or method == "log"}
+    # The longest list comes last, as "the rest".
+    rest = max((m for m in long if m not in _KINDS), key=lambda m: len(titles[m]), default=None)
+    parts = [f"{names[m]} for {scopes[m]}" for m in names if m in titles and m != rest]
+    return ", ".join([*parts, *([f"{names[rest]} for the rest"] if rest else [])])

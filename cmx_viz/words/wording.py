@@ -1,5 +1,6 @@
 """A story with every gap filled from the class names, and the phrases built from it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from cmx_viz.core.classes import Classes
@@ -22,13 +23,15 @@ def wording(value: ConfusionMatrix | Sweep) -> Story:
     cases = told.cases or f"{case}s"
     built = Story(case=case, cases=cases, score="score")
     if (positive := value.classes.positive) is not None:
-        built = _from_names(built, value.classes.names[positive], value.classes.names[1 - positive])
+        built = _from_names(built, value.classes, positive)
     return replace(built, **{field: text for field, text in vars(told).items() if text})
 
 
-def _from_names(story: Story, yes: str, no: str) -> Story:
-    plain = bool(meaning(yes) and meaning(no))
-    called_yes, called_no = ("positive", "negative") if plain else (quoted(yes), quoted(no))
+def _from_names(story: Story, classes: Classes, positive: int) -> Story:
+    yes, no = classes.names[positive], classes.names[1 - positive]
+    plain = _reads_plainly(yes, no)
+    actual_yes, actual_no = _sides(classes.names, positive)
+    called_yes, called_no = _sides(classes.predicted_names, positive)
     cells = {"tp": "found", "fn": "missed", "fp": "false alarm", "tn": "cleared"}
     # "1 missed" would read as a count.
     if not plain and all(n[:1].isalpha() and len(n) <= _LONGEST_NAME_IN_A_CELL for n in (yes, no)):
@@ -36,12 +39,21 @@ def _from_names(story: Story, yes: str, no: str) -> Story:
         cells |= {"fp": f"taken for {yes}", "tn": f"{no} confirmed"}
     return replace(
         story,
-        positives=f"{called_yes} {story.cases}",
-        negatives=f"{called_no} {story.cases}",
+        positives=f"{actual_yes} {story.cases}",
+        negatives=f"{actual_no} {story.cases}",
         flagged=f"predicted {called_yes}",
         cleared=f"predicted {called_no}",
         **cells,
     )
+
+
+def _reads_plainly(yes: str, no: str) -> bool:
+    return bool(meaning(yes) and meaning(no))
+
+
+def _sides(names: Sequence[str], positive: int) -> tuple[str, str]:
+    yes, no = names[positive], names[1 - positive]
+    return ("positive", "negative") if _reads_plainly(yes, no) else (quoted(yes), quoted(no))
 
 
 def outcome_words(story: Story, cell: str) -> str:
@@ -52,9 +64,10 @@ def outcome_label(story: Story, cell: str, count: float) -> str:
     return f"{cell} {numbers.count(count)} · {outcome_words(story, cell)}"
 
 
-def marked_names(classes: Classes) -> list[str]:
+def marked_names(classes: Classes, *, predicted: bool = False) -> list[str]:
     """The names, with the positive class marked as every display marks it."""
-    return [f"{n} (+)" if at == classes.positive else n for at, n in enumerate(classes.names)]
+    names = classes.predicted_names if predicted else classes.names
+    return [f"{name} (+)" if at == classes.positive else name for at, name in enumerate(names)]
 
 
 def positive_class(classes: Classes) -> str:
@@ -98,7 +111,7 @@ def in_sentence(title: str) -> str:
     )
 
 
-def joined(items: list[str], most: int = 6) -> str:
+def joined(items: list[str], most: int = 6, word: str = "and") -> str:
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
-    return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
+    return f" {word} ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)

@@ -58,3 +58,9 @@ def test_nothing_pretends_to_a_sample_size():
             matrix.interval(metric)
     with pytest.raises(ValueError, match="bayes"):
         MOVED.interval("ppv", method="wilson")
+
+
+def test_the_positive_class_may_be_stored_first():
+    cm = cmx.from_table([[90, 10], [9, 91]], labels=["cancer", "healthy"], pos_label="cancer")
+    found = cm.at_prevalence(0.01).interval("ppv")
+    assert (found.low, found.high) == pytest.approx((0.054, 0.167), abs=0.005)

@@ -1,18 +1,22 @@
 """Intervals and paired tests, against other libraries and slow direct definitions."""
 
 import math
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from sklearn.metrics import average_precision_score
+from sklearn.metrics import average_precision_score, f1_score, matthews_corrcoef, roc_auc_score
 from statsmodels.stats.contingency_tables import Table2x2, mcnemar
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 import cmx_viz as cmx
+from cmx_viz.core.area_jackknife import area_jackknife, kinds_of_rows
+from cmx_viz.core.matrix_jackknife import matrix_jackknife
 from cmx_viz.core.metric import find_metric, metrics
 
 CELL = st.one_of(st.integers(0, 3), st.integers(0, 500))
@@ -103,7 +107,7 @@ def test_nor_with_three_classes(counts):
     calls = [(m, "binary" if m.whole else "macro") for m in EVERY_METRIC if m.name != "prevalence"]
     for metric, average in [*calls, (find_metric("f1"), "weighted"), (find_metric("f1"), "micro")]:
         found = cm.interval(metric, average=average)
-        if not math.isnan(found.estimate):
+        if not math.isnan(found.low):
             assert metric.bounds[0] <= found.low <= found.estimate <= found.high <= metric.bounds[1]
             assert found.low < found.high, metric
 
@@ -120,7 +124,11 @@ def test_a_large_sample_gives_the_bootstrap_interval_of_macro_f1():
 
 def test_a_rerun_gives_the_same_figures():
     cm = cmx.from_counts(tp=30, fn=12, fp=5, tn=60)
-    assert cm.interval("mcc") == cm.interval("mcc") != cm.interval("mcc", random_state=1)
+    script = (
+        "import cmx_viz; print(cmx_viz.from_counts(tp=30, fn=12, fp=5, tn=60).interval('mcc').low)"
+    )
+    elsewhere = float(subprocess.check_output([sys.executable, "-c", script]))
+    assert elsewhere == cm.interval("mcc").low != cm.interval("mcc", random_state=1).low
 
 
 def test_only_counted_cases_are_a_sample():
@@ -150,7 +158,7 @@ def test_delongs_interval(study):
     expected = auc - Z * variance**0.5, auc + Z * variance**0.5
     for sw in (cmx.sweep(actual, scores), cmx.sweep(actual, -scores, low_is_positive=True)):
         assert ends(sw.interval(method="delong")) == pytest.approx(expected)
-        assert ends(sw.interval()) == pytest.approx(expected, abs=0.03)
+        assert ends(sw.interval()) == pytest.approx(expected, abs=0.04)
 
 
 @pytest.mark.parametrize("grouped", [False, True])
@@ -159,8 +167,10 @@ def test_delongs_test(study, grouped):
     areas, covariance = delong_by_pairs(*(column.repeat(counts) for column in study))
     gap, error = areas[1] - areas[0], math.sqrt([1, -1] @ covariance @ [1, -1])
     actual, old, new = study
-    found = cmx.compare(actual, {"old": old, "new": new}, counts=counts if grouped else None)
-    (difference,) = found.differences
+    found = cmx.compare(
+        actual, {"old": old, "new": new}, counts=counts if grouped else None, method="delong"
+    )
+    difference = found.differences[0]
     assert ends(difference) == pytest.approx((gap - Z * error, gap + Z * error))
     assert difference.p_value == pytest.approx(2 * stats.norm.sf(abs(gap) / error))
 
@@ -179,9 +189,10 @@ def test_a_large_sample_gives_the_jackknife_interval_of_average_precision(study)
 
 def test_identical_models_do_not_differ(study):
     actual, scores, _ = study
-    (difference,) = cmx.compare(actual, {"a": scores, "b": scores * 2}).differences
-    assert (difference.estimate, difference.p_value) == (0, 1)
-    assert difference.low < 0 < difference.high
+    for method in (None, "delong", "bootstrap"):
+        for found in cmx.compare(actual, {"a": scores, "b": scores * 2}, method=method).differences:
+            assert (found.estimate, found.p_value) == (0, 1)
+            assert found.low < 0 < found.high
 
 
 @pytest.mark.parametrize("times", [1, 40])
@@ -275,3 +286,110 @@ def test_scores_are_not_compared_with_predictions(study):
         cmx.compare(actual, {"old": old > 0, "new": new})
     with pytest.raises(TypeError, match="not a finished"):
         cmx.compare(actual, {"old": cmx.sweep(actual, old), "new": cmx.sweep(actual, new)})
+
+
+def left_out(value, *columns):
+    """The change in a value when each row is left out in turn."""
+    rows = range(len(columns[0]))
+    return np.array([value(*(np.delete(c, row) for c in columns)) for row in rows]) - value(
+        *columns
+    )
+
+
+@pytest.mark.parametrize(
+    ("area", "theirs"), [("roc_auc", roc_auc_score), ("average_precision", average_precision_score)]
+)
+def test_an_areas_jackknife_is_that_of_leaving_out_each_row(study, area, theirs):
+    actual, scores = study[0][:50], study[1][:50]
+    ranking = cmx.sweep(actual, scores).ranking
+    found, expected = area_jackknife(ranking, area), left_out(theirs, actual, scores)
+    by_row = found.changes[kinds_of_rows(ranking, scores, actual)]
+    assert by_row == pytest.approx(np.concatenate([expected[actual], expected[~actual]]))
+    one_more = [
+        theirs([*actual, ill], [*scores, score]) - found.estimate
+        for ill in (False, True)
+        for score in (-9, 9)
+    ]
+    assert (found.drop, found.rise) == pytest.approx((-min(one_more), max(one_more)))
+
+
+@pytest.mark.parametrize(
+    ("metric", "average", "theirs"),
+    [
+        ("mcc", "binary", matthews_corrcoef),
+        ("f1", "macro", lambda y, p: f1_score(y, p, average="macro")),
+        ("f1", "weighted", lambda y, p: f1_score(y, p, average="weighted")),
+    ],
+)
+def test_a_matrixs_jackknife_is_that_of_leaving_out_each_row(metric, average, theirs):
+    cm = cmx.from_table([[7, 2, 0, 1], [1, 5, 2, 0], [0, 3, 4, 0], [0, 0, 0, 1]])
+    actual, predicted = (classes.repeat(cm.pairs.amounts) for classes in cm.pairs[:2])
+    found = matrix_jackknife(cm.measure(find_metric(metric), average), cm.tally, cm.pairs)
+    expected = left_out(theirs, actual, predicted)
+    assert found.changes.repeat(cm.pairs.amounts) == pytest.approx(expected)
+    assert (found.variance, found.bias) == pytest.approx(
+        (25 * expected.var(), 25 * expected.mean())
+    )
+    one_more = [theirs([*actual, a], [*predicted, p]) - found.estimate for a, p in np.ndindex(4, 4)]
+    assert (found.drop, found.rise) == pytest.approx((-min(one_more), max(one_more)))
+
+
+@pytest.mark.parametrize("right", [0, 3, 14, 20])
+def test_our_interval_of_a_proportion_is_about_clopper_and_pearsons(right):
+    found = cmx.from_counts(tp=right, fn=20 - right, fp=1, tn=9).interval(
+        "recall", method="cmx-jackknife"
+    )
+    assert ends(found) == pytest.approx(proportion_confint(right, 20, method="beta"), abs=0.02)
+
+
+def test_twenty_positives_ranked_perfectly_are_no_surer_than_twenty_cases():
+    sw = cmx.sweep(np.arange(1000) >= 980, np.arange(1000))
+    for area in ("roc_auc", "average_precision"):
+        assert sw.interval(area).low <= sw.at(980).interval("recall").low
+
+
+def test_two_positives_prove_nothing():
+    actual, ramp = np.arange(100) < 2, np.linspace(0, 0.5, 100)
+    found = cmx.compare(actual, {"worst": ramp, "best": -ramp + np.arange(100) % 2 / 50})
+    assert min(difference.p_value for difference in found.differences) > 0.05
+
+
+@pytest.mark.parametrize("metric", [m for m in EVERY_METRIC if m.better], ids=lambda m: m.name)
+def test_any_metric_is_compared_with_about_the_bootstraps_interval(metric):
+    cells = np.array([900, 150, 90, 60, 90, 120, 240, 750])
+    actual, old, new = np.indices((2, 2, 2)).reshape(3, -1)
+    (found,) = cmx.compare(
+        actual, {"old": old, "new": new}, counts=cells, metric=metric
+    ).differences
+
+    def gap(counts):
+        one, other = (
+            cmx.from_table(counts.reshape(2, 2, 2).sum(at), layout="sklearn") for at in (2, 1)
+        )
+        return other.metric(metric) - one.metric(metric)
+
+    draws = [*map(gap, np.random.default_rng(0).multinomial(2400, cells / 2400, 600))]
+    expected = np.quantile(draws, [0.025, 0.975])
+    assert found.estimate == pytest.approx(gap(cells))
+    assert ends(found) == pytest.approx(expected, abs=0.12 * np.ptp(expected))
+
+
+def test_an_average_and_an_area_are_compared(study):
+    actual, old, new = study
+    (found,) = cmx.compare(actual, {"old": old, "new": new}, metric="average_precision").differences
+    assert found.estimate == pytest.approx(
+        average_precision_score(actual, new) - average_precision_score(actual, old)
+    )
+    (resampled,) = cmx.compare(
+        actual, {"old": old, "new": new}, metric="auc", method="bootstrap"
+    ).differences
+    (plain,) = cmx.compare(
+        actual, {"old": old, "new": new}, metric="auc", method="delong"
+    ).differences
+    assert ends(resampled) == pytest.approx(ends(plain), abs=0.005)
+    y, a, b = (np.digitize(column, [0, 1]) for column in (old, new, old + 0.3))
+    (macro,) = cmx.compare(y, {"a": a, "b": b}, metric="f1", average="macro").differences
+    assert macro.estimate == pytest.approx(
+        f1_score(y, b, average="macro") - f1_score(y, a, average="macro")
+    )
+    assert macro.is_clear

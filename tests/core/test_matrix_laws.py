@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from sklearn.metrics import precision_score
 
 import cmx_viz as cmx
 from cmx_viz.core.metric import metrics
@@ -182,3 +183,42 @@ def test_a_rare_condition_gets_a_larger_crowd():
     )
     assert common.cells() == {"TP": 8, "FN": 2, "FP": 95, "TN": 895}
     assert (rare.total, rare.tp, rare.fn) == (100_000, 8, 2)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [PETS, PETS.one_vs_rest("dog"), PETS.zoom(["cat"]), PETS.merge({"pet": ["cat", "fox"]})],
+)
+@pytest.mark.parametrize("grouped", [PETS.one_vs_rest("cat"), PETS.merge({"pet": ["cat", "dog"]})])
+def test_classes_that_overlap_do_not_add_up(grouped, other):
+    for first, second in ((grouped, other), (other, grouped)):
+        with pytest.raises(ValueError, match="Add the matrices first"):
+            first + second
+
+
+def test_one_class_against_the_rest_adds_up_over_batches():
+    batch = cmx.confusion_matrix(["cat", "dog", "dog"], ["cat", "cat", "dog"])
+    assert batch.one_vs_rest("cat") + PETS.one_vs_rest("cat") == (batch + PETS).one_vs_rest("cat")
+
+
+def test_a_zoom_may_be_merged_and_zoomed_again():
+    cm = cmx.from_table(np.arange(25).reshape(5, 5))
+    assert cm.zoom([0, 1, 2]).merge({9: [0, 1]}) == cm.merge({9: [0, 1]}).zoom([9, 2])
+    assert cm.zoom([0, 1, 2]).zoom([2]) == cm.zoom([2])
+    assert cm.zoom([2]).relabel(pos_label=2) == cm.one_vs_rest(2)
+
+
+def test_nan_in_so_many_words_leaves_undefined_classes_out():
+    cm = cmx.confusion_matrix([0, 1, 2], [0, 0, 2])
+    assert math.isnan(cm.metric("precision", average="macro"))
+    for average in ("macro", "weighted"):
+        expected = precision_score([0, 1, 2], [0, 0, 2], average=average, zero_division=np.nan)
+        assert cm.metric("precision", average=average, zero_division=np.nan) == expected == 0.75
+    found = cmx.explain(cm, "precision", average="macro", zero_division=np.nan)
+    assert (found.value, "Left out, as undefined: “1”" in found.sentence) == (0.75, True)
+
+
+def test_frames_can_have_the_display_names():
+    cm = PETS.relabel(display_labels={"cat": "Cat"})
+    assert cm.to_frame(names=True).loc["dog", "Cat"] == 3
+    assert cm.top_confusions(1).to_frame(names=True).predicted[0] == "Cat"

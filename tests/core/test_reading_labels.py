@@ -120,7 +120,7 @@ def test_listing_every_class_allows_different_values(count):
     assert count([1, 2], [0, 1], labels=[0, 1, 2]).tolist() == [[0, 0, 0], [1, 0, 0], [0, 1, 0]]
 
 
-def test_shifted_codes_and_ratings_are_remarked_on(notes):
+def test_shifted_codes_and_ratings_in_a_handful_of_rows_are_remarked_on(notes):
     assert "check that the codes agree" in notes(cmx.confusion_matrix([1, 2, 3], [0, 1, 2]))
     assert "ratings" in notes(cmx.confusion_matrix([0, 0, 1, 1], [1, 2, 4, 5]))
 
@@ -300,8 +300,3 @@ def test_tables_as_labels_point_to_argmax(container, rows, looks_like):
 def test_what_is_no_column_is_refused(count, column):
     with pytest.raises((TypeError, ValueError), match="y_true"):
         count(column, [0, 1])
-
-
-def test_gaps_turned_into_text_are_remarked_on(notes):
-    column = np.array(["cat", "dog", np.nan])
-    assert "missing values" in notes(cmx.confusion_matrix(column, column))

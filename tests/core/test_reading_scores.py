@@ -80,7 +80,7 @@ def test_one_class_has_no_auc(only):
 def test_predict_proba_gives_the_positive_column(rank, notes, container):
     actual = ["ok", "ok", "spam", "spam"]
     for positive, column in (("ok", 0), ("spam", 1)):
-        sw = rank(actual, container(PROBABILITIES), pos_label=positive, labels=["spam", "ok"])
+        sw = rank(actual, container(PROBABILITIES), pos_label=positive, labels=["ok", "spam"])
         assert sw.roc_auc == 0.875
         assert str(column) in notes(sw)
         assert f"for “{positive}”" in notes(sw)
@@ -118,7 +118,7 @@ def test_a_frame_binds_by_name_and_an_array_by_sorted_order(frame):
     array = np.column_stack(list(PET_SCORES.values()))
     for sw in (
         cmx.sweep(PETS, shuffled),
-        cmx.sweep(PETS, array, labels=order),
+        cmx.sweep(PETS, shuffled, labels=order),
         cmx.sweep(pd.Categorical(PETS, order, ordered=True), array),
         cmx.sweep("pet", order, data=frame({"pet": PETS, **PET_SCORES})),
     ):

@@ -56,7 +56,7 @@ def test_a_crosstab_is_read_like_its_rows():
         cmx.from_table(pd.crosstab(predicted + 1, predicted))
 
 
-def test_totals_go_only_when_name_and_sums_agree(notes):
+def test_totals_go_only_when_name_and_sums_agree():
     def table(rows, last):
         return pd.DataFrame(rows, ["a", "b", last], ["a", "b", last])
 
@@ -64,8 +64,8 @@ def test_totals_go_only_when_name_and_sums_agree(notes):
     assert len(cmx.from_table(table(summed, "Total"))) == 2
     assert len(cmx.from_table(table([[3, 1, 0], [2, 4, 1], [0, 1, 9]], "All"))) == 3
     for unnamed in (table(summed, "z"), summed):
-        assert "sums of the others" in notes(cm := cmx.from_table(unnamed))
-        assert len(cm) == 3
+        with pytest.raises(ValueError, match="sums of the others"):
+            cmx.from_table(unnamed)
     with pytest.raises(ValueError, match="looks like totals"):
         cmx.from_table(table([[3, 1, 4], [2, 4, 7], [5, 5, 10]], "Total"))
 

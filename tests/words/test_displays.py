@@ -3,6 +3,7 @@ import re
 from html.parser import HTMLParser
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cmx_viz as cmx
@@ -181,7 +182,7 @@ def test_a_metric_answers_to_the_name_it_was_asked_by():
 
 
 def test_class_scores_in_the_wrong_order_are_questioned():
-    text = str(cmx.sweep(list("cba"), np.eye(3), labels=list("cba")))
+    text = str(cmx.sweep(pd.Categorical(list("cba"), list("cba"), ordered=True), np.eye(3)))
     assert "sorted class order: 'a', 'b', 'c'" in text
     assert "AUC is below 0.5 for “c” and “a”" in text
 
@@ -202,3 +203,81 @@ def test_the_sentence_gives_every_metric_that_was_asked_for():
     sentence = cmx.report(list("aabc"), list("abbc"), metrics=["accuracy", "recall"]).sentence
     assert "accuracy was 75.0%" in sentence
     assert "recall, macro average was 83.3%" in sentence
+
+
+def test_a_zoom_is_explained_and_reported_by_the_models_own_figures():
+    cm = cmx.from_table([[5, 1, 0, 0], [1, 5, 0, 0], [0, 0, 1, 3], [0, 0, 3, 1]])
+    zoomed = cm.zoom([0, 1])
+    assert "60% were called correctly (12 of 20)" in cmx.explain(zoomed, "accuracy").sentence
+    assert (
+        "accuracy was 60.0% (24 of 40" in cmx.report(zoomed + zoomed, metrics="accuracy").sentence
+    )
+    assert "ccuracy" not in str(cmx.report(zoomed + zoomed))
+    assert cmx.quiz(zoomed, "accuracy").answer("60%").correct
+    assert [row[0] for row in cmx.explain(zoomed, "recall").classes.rows] == ["0", "1"]
+
+
+def test_ties_among_the_weakest_go_by_errors_and_the_rest_are_counted():
+    table = np.diag([0] * 12 + [5] * 8)
+    table[:12, -1] = [1] * 11 + [500]
+    for value in (cmx.report(table), cmx.explain(table, "recall")):
+        assert re.search(r"^11 .*500", str(value), re.M)
+        assert "10 others left out, 2 of them just as weak" in str(value)
+
+
+def test_a_report_at_a_threshold_says_what_its_intervals_assume():
+    sweep = cmx.sweep([0, 0, 1, 1], [0.2, 0.6, 0.6, 0.9])
+    cm = sweep.at(sweep.best_threshold("f1"))
+    for same in (cm, cm + cm, cm.at_prevalence(0.1), cm.relabel(pos_label=0)):
+        report = cmx.report(same)
+        for text in (str(report), report.sentence, report.to_latex()):
+            assert text.count("assume a threshold fixed beforehand") == 1
+    assert "score < 0.6" in str(cm.relabel(pos_label=0))
+
+
+def test_a_method_of_ours_is_called_ours():
+    sweep, pets = cmx.examples.airport(), cmx.from_table([[9, 1, 0], [2, 6, 2], [1, 1, 3]])
+    comparison = cmx.compare([0, 1] * 5, {"a": np.arange(10) / 9, "b": np.arange(10) % 4 / 9})
+    small_print = cmx.plot_roc(sweep, band=True).texts[0].get_text()
+    for value in (
+        sweep,
+        sweep.interval(),
+        pets.interval("mcc"),
+        cmx.report(pets),
+        comparison,
+        small_print,
+    ):
+        assert "cmx_viz's own" in " ".join(str(value).split())
+
+
+def test_a_chosen_method_reaches_every_display():
+    models = {"a": np.arange(10) / 9, "b": np.arange(10) % 4 / 9}
+    comparison = cmx.compare([0, 1] * 5, models, method="delong")
+    expected = cmx.sweep([0, 1] * 5, models["a"]).interval(method="delong")
+    assert comparison.intervals["a"]["roc_auc"] == expected
+    assert "DeLong's test for ROC AUC" in str(comparison)
+    for ax in (
+        cmx.plot_roc(comparison, band=True),
+        cmx.plot_roc(comparison.models, band=True, method="delong"),
+    ):
+        assert f"{expected.low:.3f} to" in ax.get_legend().get_texts()[0].get_text()
+    exact = cmx.compare([0, 1], {"a": [0, 1], "b": [1, 1]}, method="exact")
+    assert exact.intervals["a"]["recall"].low == pytest.approx(0.025)
+    assert set(cmx.report(ANTIGEN, method="bayes").to_frame().method) == {"bayes"}
+
+
+def test_a_verdict_says_what_each_model_gains_and_loses():
+    truth = [1] * 20 + [0] * 980 + [None]
+    finder = [1] * 18 + [0] * 2 + [1] * 80 + [0] * 901
+    sentence = cmx.compare(truth, {"finder": finder, "never": [0] * 1001}, missing="drop").sentence
+    assert "“never” has lower recall than “finder” (−90.0 points" in sentence
+    assert "“never” has higher specificity" in sentence
+    assert "accuracy" not in sentence
+    assert sentence.endswith("Rows dropped for a missing value: 1.")
+
+
+def test_an_interval_that_is_withheld_says_why():
+    cm = cmx.confusion_matrix(range(200), [*range(100), *range(101, 200), 100])
+    assert math.isnan(cm.interval("balanced_accuracy").low)
+    for value in (cm.interval("f1", average="macro"), cmx.report(cm)):
+        assert "100% of it rests on classes of one case" in str(value)

@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from cmx_viz.core.inputs.containers import is_a, unwrap
-from cmx_viz.core.inputs.spelling import tidy
+from cmx_viz.core.inputs.containers import as_variable, is_a, joining_advice, unwrap
+from cmx_viz.core.inputs.spelling import as_number, folded, tidy
 from cmx_viz.core.messages import listing
 from cmx_viz.core.types import Array, Column, Label
 
@@ -18,6 +18,8 @@ MAX_UNLISTED_CLASSES = 2_000
 _MAX_SPELLINGS = 4 * MAX_CLASSES
 _MAX_CODE_SPAN = 4096
 _LONG_COLUMN = 1 << 21
+# What .astype(str) and np.array make of a missing value.
+_WRITTEN_GAPS = ("nan", "NaN", "<NA>")
 
 
 @dataclass(frozen=True)
@@ -49,11 +51,32 @@ class Coded:
             return np.asarray(self.codes == positions[0] + self.first)
         return self.lookup(np.isin(np.arange(len(self.values)), positions))
 
-    def gaps(self) -> Array | None:
-        if isinstance(self.values, range):
-            return None
-        blank = [at for at, value in enumerate(self.values) if tidy(value) is None]
+    def value_at(self, row: int) -> Any:
+        return self.values[int(self.codes[row]) - self.first]
+
+    @property
+    def words(self) -> Sequence[Any]:
+        """The values, unless they are a run of codes, which may be long and has no text."""
+        return () if isinstance(self.values, range) else self.values
+
+    @property
+    def written_gaps(self) -> list[str]:
+        return [word for word in self.words if isinstance(word, str) and word in _WRITTEN_GAPS]
+
+    def gaps(self, listed: Collection[Label] = ()) -> Array | None:
+        blanks = [None, *(word for word in self.written_gaps if word not in listed)]
+        blank = [at for at, value in enumerate(self.words) if tidy(value) in blanks]
         return self.rows_with(blank) if blank else None
+
+    def ignoring(self, codes: Collection[Label]) -> tuple[Coded, Array]:
+        """The rows that hold these codes, and the column with none of them among its classes."""
+        keys = {folded(as_number(code)) for code in codes}
+        is_ignored = [folded(as_number(tidy(value))) in keys for value in self.values]
+        rows = self.lookup(np.array(is_ignored))
+        if not self.ordered:
+            return self, rows
+        values = [None if gone else v for v, gone in zip(self.values, is_ignored, strict=True)]
+        return replace(self, values=values), rows
 
     def used(self) -> list[int]:
         """The positions of the values that some row holds."""
@@ -85,7 +108,7 @@ def refuse_scores(labels: Collection[Label], role: str) -> None:
     else:
         fix = (
             "Try every threshold with cmx.sweep(y_true, y_score), "
-            "or choose one with cmx.sweep(y_true, y_score).at(0.5)."
+            "or choose one with cmx.sweep(y_true, y_score).at(threshold)."
         )
     raise ValueError(
         f"{role} looks like scores or probabilities ({listing(fractions, 3)}), not classes. "
@@ -133,7 +156,8 @@ def _factorize(array: Any, role: str) -> Coded:
         codes, values = _factorize_fixed_width(array) or pd.factorize(array)
     except TypeError:
         raise TypeError(
-            f"{role} holds lists or other collections. Give each case one class, as in ['a', 'b']."
+            f"{role} holds lists or other collections. Give each case one class, as in ['a', 'b']. "
+            f"{joining_advice(role)}"
         ) from None
     if len(values) > _MAX_SPELLINGS:
         refuse_scores([tidy(value) for value in values[:3]], role)
@@ -163,19 +187,33 @@ def _with_gaps(role: str, codes: Array, values: list[Any], ordered: bool = False
 
 
 def _refuse_table(array: Array, role: str) -> NoReturn:
-    shape = f"{role} has the shape {array.shape}"
-    if array.ndim > 2 or len(array) == 1 or array.dtype.kind not in "biuf":
-        raise ValueError(f"{shape}, but one column of classes is needed. For a grid use .ravel().")
-    argmax = f"np.argmax({role}, axis=1)"
-    if not np.isin(array, (0, 1)).all():
+    """The advice follows what the table holds, since argmax suits scores and ruins codes."""
+    shape, name = f"{role} has the shape {array.shape}", as_variable(role)
+    flatten = "flatten both sides: np.ravel(y_true) and np.ravel(y_pred)"
+    by_column = f"np.asarray(classes)[np.argmax({name}, axis=1)], with the classes in column order"
+    is_number = array.dtype.kind in "biuf"
+    if is_number and np.any(array[np.isfinite(array)] % 1):
         swap = " The actual classes come first, so swap the two." if role == "y_true" else ""
         raise ValueError(
             f"{shape} and looks like predict_proba output, a score for each class.{swap} "
-            f"Draw curves with cmx.sweep(y_true, scores), or pick each case's class with {argmax}."
+            "Draw curves with cmx.sweep(y_true, scores), or pick each case's class with "
+            f"{by_column}."
         )
-    if (array.sum(axis=1) == 1).all():
-        raise ValueError(f"{shape} and looks like one-hot rows. Make classes of them: {argmax}.")
+    if is_number and array.ndim == 2 and len(array) > 1 and np.isin(array, (0, 1)).all():
+        if (array.sum(axis=1) == 1).all():
+            raise ValueError(
+                f"{shape} and looks like one-hot rows. Make classes of them: {by_column}."
+            )
+        raise ValueError(
+            f"{shape} and holds zeros and ones. If it is a mask, {flatten}. If each column is a "
+            "tag, count one at a time: cmx.confusion_matrix(y_true[:, 0], y_pred[:, 0])."
+        )
+    if role != "y_true" and array.ndim == 2 and len(array) > 1:
+        raise ValueError(
+            f"{shape}, but each case needs one class. If a row lists a case's best guesses in "
+            f"order, keep the first: np.asarray({name})[:, 0]. If it holds scores, use cmx.sweep."
+        )
     raise ValueError(
-        f"{shape} and looks like several labels for each case, not one-hot rows for {argmax}. "
-        "Count one label at a time: cmx.confusion_matrix(y_true[:, 0], y_pred[:, 0])."
+        f"{shape}, but one column of classes is needed. For images or batches of classes, "
+        f"{flatten}."
     )

@@ -1,8 +1,9 @@
 """Every kind of container, converted in one place and without a copy where possible."""
 
+import math
 import struct
 import sys
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from typing import Any, TypeAlias
 
@@ -13,7 +14,10 @@ from cmx_viz.core.types import Array, Column, Label
 Unwrapped: TypeAlias = Any
 """A NumPy array, or a pandas one where NumPy would lose the gaps, the order or speed."""
 
+TABLE = "The table"
+"""The role of a finished table of counts."""
 _CHUNK = 4096
+_MOST_DENSE_CELLS = 10**8
 
 
 def is_a(value: object, library: str, *types: str) -> bool:
@@ -44,6 +48,11 @@ def columns_of(table: Any) -> list[Column]:
 
 def unwrap(source: Column, role: str) -> Unwrapped:
     """One column as an array, or several as the columns of one."""
+    if callable(getattr(source, "predict", None)):
+        raise TypeError(
+            f"{role} is a model, not its output. Give model.predict_proba(X) for scores, or "
+            "model.predict(X) for predicted classes."
+        )
     if isinstance(source, Mapping | Set) or not (
         isinstance(source, Iterable) or hasattr(source, "__array__")
     ):
@@ -60,6 +69,23 @@ def unwrap(source: Column, role: str) -> Unwrapped:
     return array[:, 0] if isinstance(array, np.ndarray) and array.shape[1:] == (1,) else array
 
 
+def rereadable(source: Column) -> Column:
+    """An iterator as a list, for a caller that reads its column more than once."""
+    return list(source) if isinstance(source, Iterator) else source
+
+
+def as_variable(role: str) -> str:
+    """What advice calls a column in the code that it shows."""
+    return role if role.isidentifier() else "column"
+
+
+def joining_advice(role: str) -> str:
+    return (
+        "If they are batches or sentences, join them end to end on both sides, as in "
+        f"np.concatenate(list({as_variable(role)}))."
+    )
+
+
 def _convert(source: Any, role: str) -> Unwrapped:
     if is_a(source, "polars", "Series"):
         return _from_polars(source)
@@ -71,6 +97,10 @@ def _convert(source: Any, role: str) -> Unwrapped:
         return _from_pandas(source)
     if is_a(source, "numpy.ma", "MaskedArray"):
         return _from_list(source.tolist(), role)
+    if is_a(source, "scipy.sparse", "sparray", "spmatrix"):
+        return _from_sparse(source, role)
+    if hasattr(source, "detach"):
+        return _from_tensor(source)
     if hasattr(source, "__array__"):
         return np.asarray(source)
     return _from_list(source if isinstance(source, list | tuple) else list(source), role)
@@ -78,6 +108,8 @@ def _convert(source: Any, role: str) -> Unwrapped:
 
 def _from_list(items: list[Any] | tuple[Any, ...], role: str) -> Array:
     first = items[0] if items else None
+    if hasattr(first, "detach"):
+        items = [_from_tensor(tensor) for tensor in items]
     # Small integers and floats, the usual labels and scores, convert faster as bytes.
     if isinstance(first, int):
         with suppress(TypeError, ValueError):
@@ -90,7 +122,9 @@ def _from_list(items: list[Any] | tuple[Any, ...], role: str) -> Array:
         try:
             array = np.array(items)
         except ValueError:
-            raise ValueError(f"The rows of {role} are not all the same length.") from None
+            problem = f"The rows of {role} are not all the same length."
+            advice = "" if role == TABLE else f" {joining_advice(role)}"
+            raise ValueError(problem + advice) from None
         # NumPy would turn [1, "a"] into text, and round large integers beside a NaN.
         if array.dtype.kind not in "US" and not (array.dtype == float and type(first) is int):
             return array
@@ -105,6 +139,26 @@ def _packed_floats(items: list[Any] | tuple[Any, ...]) -> Array:
         chunk = items[start : start + _CHUNK]
         struct.Struct(f"{len(chunk)}d").pack_into(floats.data, start * floats.itemsize, *chunk)
     return floats
+
+
+def _from_sparse(table: Any, role: str) -> Array:
+    if math.prod(table.shape) > _MOST_DENSE_CELLS:
+        raise ValueError(
+            f"{role} is a sparse table of the shape {table.shape}, too large to make dense. Give "
+            "one column of classes or scores."
+        )
+    return np.asarray(table.toarray())
+
+
+def _from_tensor(tensor: Any) -> Array:
+    """NumPy takes no gradient, no other device and none of the short floats."""
+    tensor = tensor.detach()
+    if hasattr(tensor, "cpu"):
+        tensor = tensor.cpu()
+    try:
+        return np.asarray(tensor)
+    except TypeError:
+        return np.asarray(tensor.float())
 
 
 def _from_pandas(array: Any) -> Unwrapped:
@@ -135,7 +189,8 @@ def _from_arrow(column: Any) -> Unwrapped:
 def _from_polars(series: Any) -> Unwrapped:
     pl = sys.modules["polars"]
     if series.dtype.base_type() not in (pl.String, pl.Categorical, pl.Enum):
-        exact = series.dtype.is_float() or not (series.has_nulls() or series.dtype.is_temporal())
+        is_foreign = series.dtype.is_temporal() or str(series.dtype).endswith("Int128")
+        exact = series.dtype.is_float() or not (series.has_nulls() or is_foreign)
         return np.asarray(series.to_numpy() if exact else np.array(series.to_list(), object))
 
     import pandas as pd

@@ -1,6 +1,6 @@
 """Finding columns in ``data=``, and checking that separate columns line up."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import combinations
 from typing import Any
 
@@ -10,6 +10,9 @@ from cmx_viz.core.inputs.containers import column_names, columns_of, is_a, unwra
 from cmx_viz.core.inputs.spelling import tidy
 from cmx_viz.core.messages import listing, suggestion
 from cmx_viz.core.types import Array, Column, Label
+
+# A row's name stands at the left of a sheet.
+_LABEL_COLUMNS = 10
 
 
 def select(source: Column, data: Any, role: str) -> Column:
@@ -27,7 +30,7 @@ def select(source: Column, data: Any, role: str) -> Column:
             f"{type(data).__name__}. Read a file first, as in data=pd.read_csv('results.csv')."
         )
     if isinstance(source, str | int):
-        return data[_find(source, names)]
+        return data[_find(source, names, data)]
     is_score_table = role == "y_score" and isinstance(source, list) and len(source) > 1
     if is_score_table and all(isinstance(name, str) and name in names for name in source):
         return _subset(data, source)
@@ -50,6 +53,19 @@ def empty_rows(data: Any, among: Array) -> Array:
     empty = np.zeros_like(among)
     empty[rows] = True
     return empty
+
+
+def cells_of_row(sheet: Any, row: int, wanted: Callable[[object], bool]) -> list[object]:
+    """The wanted cells of one row of a sheet or of its index, unless the like stands above."""
+    found = []
+    for column in [*columns_of(sheet)[:_LABEL_COLUMNS], *_ids(sheet)]:
+        cells = column.array if is_a(column, "pandas", "Series") else column
+        if not hasattr(cells, "__getitem__") or len(cells) <= row:
+            continue
+        cell = cells[row].as_py() if hasattr(cells[row], "as_py") else cells[row]
+        if wanted(cell) and cell not in map(str, unwrap(cells[:row], "data")):
+            found.append(cell)
+    return found
 
 
 def check_indexes(sources: Mapping[str, Column]) -> None:
@@ -75,7 +91,7 @@ def check_indexes(sources: Mapping[str, Column]) -> None:
 
 def _ids(data: Any) -> list[Column]:
     """An index that came from the sheet, as with index_col=0, and not from numbering its rows."""
-    if not is_a(data, "pandas", "DataFrame"):
+    if not is_a(data, "pandas", "DataFrame", "Series"):
         return []
     levels = map(data.index.get_level_values, range(data.index.nlevels))
     return [level for level in levels if level.name is not None or level.dtype.kind != "i"]
@@ -95,24 +111,33 @@ def _subset(data: Any, names: list[str]) -> Any:
     return pd.DataFrame({name: unwrap(data[name], "y_score") for name in names})
 
 
-def _find(wanted: str | int, names: list[Label]) -> Label:
-    def loosely(name: Label) -> str:
-        return "".join(str(tidy(name)).casefold().replace("_", " ").split())
+def _find(wanted: str | int, names: list[Label], data: Any) -> Label:
+    def is_called(name: Label) -> bool:
+        """Under a header of several rows, a column answers to any of its names."""
+        return _loosely(wanted) in map(_loosely, name if isinstance(name, tuple) else [name])
 
-    matches: list[Label] = [name for name in names if name == wanted] or [
-        name for name in names if loosely(name) == loosely(wanted)
-    ]
+    matches: list[Label] = [name for name in names if name == wanted] or [*filter(is_called, names)]
     if len(matches) > 1:
         raise ValueError(
             f"{wanted!r} could be any of the columns {listing(matches)}. "
             "Give the exact name of one, renaming it first if two are the same."
         )
     if not matches:
+        first_row = (cell for column in columns_of(data) for cell in unwrap(column, "data")[:1])
+        if _loosely(wanted) in map(_loosely, first_row):
+            raise ValueError(
+                f"{wanted!r} is in the first row of data, so another line stands above the header. "
+                "Skip it: pd.read_csv(..., skiprows=1)."
+            )
         raise ValueError(
             f"data has no column {wanted!r}. Its columns are {listing(names)}."
             f"{_misread(names) or suggestion(wanted, names)}"
         )
     return matches[0]
+
+
+def _loosely(name: Label) -> str:
+    return "".join(str(tidy(name)).casefold().replace("_", " ").split())
 
 
 def _misread(names: list[Label]) -> str:

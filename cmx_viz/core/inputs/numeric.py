@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from cmx_viz.core.inputs.containers import column_names, unwrap
-from cmx_viz.core.inputs.spelling import tidy
+from cmx_viz.core.inputs.containers import TABLE, as_variable, column_names, unwrap
+from cmx_viz.core.inputs.spelling import is_gap_mark, tidy
 from cmx_viz.core.types import Array, Column, Label
 
 _LARGEST_COUNT = np.iinfo(np.int64).max
@@ -32,7 +33,7 @@ class Numeric:
     def __getitem__(self, rows: Array) -> Numeric:
         return replace(self, array=self.array[rows])
 
-    def gaps(self) -> Array | None:
+    def gaps(self, listed: Collection[Label] = ()) -> Array | None:
         if self.array.dtype.kind != "f" or not np.isnan(self.array.min(initial=0)):
             return None
         return np.asarray(np.isnan(self.array).reshape(len(self), -1).any(axis=1))
@@ -113,24 +114,33 @@ def _parse_each(array: Array, role: str) -> Array:
         except (TypeError, ValueError):
             raise ValueError(
                 f"{role} must hold numbers, but position {at * len(array) // array.size} has "
-                f"{cell!r}. {_fix(str(cell), role)}"
+                f"{cell!r}. {_fix(str(cell), role, array)}"
             ) from None
     return numbers.reshape(array.shape)
 
 
-def _fix(text: str, role: str) -> str:
+def _fix(text: str, role: str, array: Array) -> str:
     if re.fullmatch(r"[-+]?[\d.,' \u00a0\u202f]+(e[-+]?\d+)?", text, re.I) and len(text) > 2:
         return (
             "Tell pandas how the numbers are written: pd.read_csv(..., decimal=',') for a decimal "
             "comma, or thousands=',' for separators."
         )
     if text[0] in "<>≤≥":
+        beyond = "-inf" if text[0] in "<≤" else "inf"
         return (
-            "Only the order of scores matters, so give results past a limit a number beyond all "
-            "the others, as in column.replace({'<5': 0}). Dropping them would bias the result."
+            "Only the order of scores matters, so put results past a limit beyond all the "
+            f"others: column.replace({{{text!r}: {beyond!r}}}). Dropping them would bias the "
+            "result."
         )
     if text.endswith("%"):
-        return "Take the signs off first: column.str.rstrip('%').astype(float)."
+        return _percent_fix(array, as_variable(role))
+    if _has_a_header(array) and not is_gap_mark(text):
+        if role == TABLE:
+            return (
+                "Its first row looks like a second header: use pd.read_csv(..., header=1, "
+                "index_col=0)."
+            )
+        return "If the first row is a second header, skip it: pd.read_csv(..., skiprows=[1])."
     if role == "y_score" and text.isalpha():
         return (
             "If it marks a gap, use pd.read_csv(..., na_values=[...]) and missing='drop'. If these "
@@ -141,3 +151,28 @@ def _fix(text: str, role: str) -> str:
         f"Replace it with a number, or read it as a gap: pd.read_csv(..., na_values=[{text!r}]) "
         "and missing='drop'."
     )
+
+
+def _percent_fix(array: Array, name: str) -> str:
+    cells = [str(tidy(cell)) for cell in array.flat]
+    bare = [float(cell) for cell in cells if re.fullmatch(r"\d*\.?\d+", cell)]
+    if not bare or max(bare) > 1:
+        return (
+            "If all are percentages, take the signs off: "
+            f"pd.Series({name}).astype(str).str.rstrip('% ')."
+        )
+    return (
+        "It mixes percentages with decimals. If 10% is 0.1 there, put them on one scale: "
+        f"[float(s.replace('%', '')) / (100 if '%' in s else 1) for s in map(str, {name})]."
+    )
+
+
+def _has_a_header(array: Array) -> bool:
+    """Whether the first row is words, and the rows under it are numbers."""
+
+    def is_number(cell: object) -> bool:
+        return bool(re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?", str(tidy(cell)), re.I))
+
+    rows = array[:100].reshape(min(len(array), 100), -1)
+    has_words = all(len(str(cell)) > 1 and not is_number(cell) for cell in rows[0])
+    return has_words and len(rows) > 2 and all(map(is_number, rows[1:].flat))

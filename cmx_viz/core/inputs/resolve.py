@@ -1,58 +1,39 @@
 """From the distinct values of some columns to the classes that they stand for."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from cmx_viz.core.classes import Classes
 from cmx_viz.core.inputs import spelling
+from cmx_viz.core.inputs.agreement import (
+    check_agreement,
+    mismatch,
+    refuse_negated_positive,
+    refuse_text_scores,
+)
 from cmx_viz.core.inputs.coded import (
     MAX_CLASSES,
     MAX_UNLISTED_CLASSES,
-    Coded,
     refuse_many,
     refuse_scores,
 )
 from cmx_viz.core.inputs.containers import is_a
-from cmx_viz.core.inputs.spelling import folded, is_positive, is_yes_no_word, meaning, tidy
+from cmx_viz.core.inputs.seen import Seen, as_typed
+from cmx_viz.core.inputs.spelling import (
+    as_number,
+    folded,
+    is_answer,
+    is_positive,
+    is_yes_no_word,
+    meaning,
+    tidy,
+)
 from cmx_viz.core.messages import listing, quantity
 from cmx_viz.core.notes import Note, Notes
 from cmx_viz.core.types import Array, DisplayLabels, Label
-
-# What .astype(str) and np.array make of a missing value.
-_GAPS = ("nan", "NaN", "<NA>")
-_WRITTEN_GAP = (
-    "“{}” is counted as a class, but it may be missing values that were turned into text."
-)
-
-
-@dataclass(frozen=True)
-class Seen:
-    """The values of a column that its rows hold, by their position in ``column.values``."""
-
-    column: Coded
-    used: Sequence[int]
-
-    @cached_property
-    def labels(self) -> dict[int, Label]:
-        return {at: tidy(self.column.values[at]) for at in self.used}
-
-    @cached_property
-    def order(self) -> list[Label]:
-        """An ordered categorical declares its classes, used or not."""
-        values = self.column.values if self.column.ordered else ()
-        return [label for value in values if (label := tidy(value)) is not None]
-
-    @cached_property
-    def distinct(self) -> list[Label]:
-        return list(dict.fromkeys([*self.order, *self.labels.values()]))
-
-    def without(self, positions: Collection[int]) -> "Seen":
-        used = [at for at in self.used if at not in positions]
-        return Seen(replace(self.column, ordered=False), used)
 
 
 @dataclass(frozen=True)
@@ -73,20 +54,61 @@ def resolve(
 ) -> Resolved:
     """Paired columns describe the same cases, so they should use the same classes."""
     display_labels = read_names(display_labels)
+    listed = None if labels is None else read_listed(labels)
+    if paired and pos_label is not None and (answers := _answers_among(columns, listed)):
+        return _pair_with_answers(columns, answers, listed, display_labels, pos_label)
     notes: Notes = ()
-    if labels is not None:
-        classes = Classes.of(read_listed(labels), ordered=True)
+    if listed is not None:
+        classes = Classes.of(listed, ordered=True)
     else:
+        columns = as_typed(columns)
         classes = _discover(columns, paired)
         if isinstance(display_labels, list):
             classes = _as_codes(classes, len(display_labels))
-        elif paired and len(columns) == 2:
-            notes = _check_agreement(classes, columns[0], columns[1], display_labels or ())
+        elif paired and len(columns) == 2 and not set(classes.labels) <= set(display_labels or ()):
+            notes = check_agreement(classes, columns[0], columns[1])
     classes = _complete(classes, pos_label).with_names(display_labels).with_positive(pos_label)
     lookups = [_look_up(seen, classes) for seen in columns]
-    if labels is None:
-        notes += tuple(Note(_WRITTEN_GAP.format(gap)) for gap in _GAPS if gap in classes.labels)
     return Resolved(classes, lookups, _spelling_notes(columns, lookups) + notes)
+
+
+def _answers_among(columns: Sequence[Seen], listed: list[Label] | None) -> Seen | None:
+    """Of two columns, the one that says only yes or no while the other names the classes."""
+    answers = [seen for seen in columns if seen.distinct and all(map(is_answer, seen.distinct))]
+    if len(columns) != 2 or len(answers) != 1:
+        return None
+    names = listed or columns[columns[0] is answers[0]].distinct
+    is_two_names = len(set(map(folded, names))) <= 2 and not any(map(is_answer, names))
+    is_named = any(not meaning(name) and not spelling.is_abbreviation(name) for name in names)
+    return answers[0] if is_two_names and is_named else None
+
+
+def _pair_with_answers(
+    columns: Sequence[Seen],
+    answers: Seen,
+    listed: list[Label] | None,
+    display_labels: DisplayLabels | None,
+    pos_label: Label,
+) -> Resolved:
+    """Yes means the positive class. Each side keeps its own words."""
+    is_truth = columns[0] is answers
+    named = resolve([columns[is_truth]], labels=listed, pos_label=pos_label)
+    classes, positive = named.classes, named.classes.require_positive("Pairing with yes and no")
+    refuse_negated_positive(classes, answers)
+    no, yes = _yes_and_no(answers.distinct, answers.distinct).names
+    words = (no, yes) if positive else (yes, no)
+    if is_truth:
+        classes = replace(classes, names=words, called=classes.names)
+    elif is_yes_no_word(answers.distinct[0]):
+        classes = replace(classes, called=words)
+    said_yes = np.array([is_positive(tidy(value)) for value in answers.column.values])
+    lookups = [*named.lookups, np.where(said_yes, positive, 1 - positive)]
+    note = Note(f"Paired by the positive class: “{yes}” = “{classes.pos_label}”.", routine=True)
+    return Resolved(
+        classes.with_names(display_labels),
+        lookups[::-1] if is_truth else lookups,
+        (*named.notes, note),
+    )
 
 
 def read_names(names: DisplayLabels | None) -> Mapping[Label, str] | list[str] | None:
@@ -155,8 +177,8 @@ def _pair_of(label: Label) -> object:
 
 def _by_spelling(every: list[Label], columns: Sequence[Seen]) -> list[Label]:
     if len({isinstance(label, str) for label in every}) > 1:
-        _refuse_text_scores(columns)
-        raise _mismatch(columns, "Text and numbers are never the same class")
+        refuse_text_scores(columns)
+        raise mismatch(columns, "Text and numbers are never the same class")
     others = [label for label in every if not is_yes_no_word(label)]
     if len(others) < len(every) and all(map(spelling.is_abbreviation, others)):
         spelling.refuse_abbreviations(others)
@@ -175,13 +197,6 @@ def _by_spelling(every: list[Label], columns: Sequence[Seen]) -> list[Label]:
     return spelling.sort_labels(every)
 
 
-def _refuse_text_scores(columns: Sequence[Seen]) -> None:
-    for seen in columns:
-        texts = [str(label) for label in seen.distinct]
-        if all(text.lstrip("-").replace(".", "", 1).isdecimal() for text in texts):
-            refuse_scores([tidy(float(text)) for text in texts], seen.column.role)
-
-
 def _as_codes(classes: Classes, count: int) -> Classes:
     """A list of names is for the codes 0 to k-1, whether or not each is present."""
     if classes.labels == tuple(range(count)):
@@ -189,39 +204,6 @@ def _as_codes(classes: Classes, count: int) -> Classes:
     if set(classes.labels) <= set(range(count)) and not classes.ordered and count <= MAX_CLASSES:
         return Classes.of(range(count))
     return replace(classes, ordered=False)
-
-
-def _check_agreement(
-    classes: Classes, actual: Seen, predicted: Seen, named: Collection[Label]
-) -> Notes:
-    if len(classes) <= 2 or all(label in named for label in classes.labels):
-        return ()
-    first, second = ({classes.match(label) for label in s.distinct} for s in (actual, predicted))
-    if actual.order and second <= first:
-        return ()
-    if not first & second or len(first) == len(second) == 2:
-        _refuse_text_scores([predicted])
-        raise _mismatch([actual, predicted], "They do not name the same classes")
-    if len(first) == len(second) and len(first - second) == 1:
-        lone = [
-            classes.names[at] for at in (*(first - second), *(second - first)) if at is not None
-        ]
-        text = "“{}” is never predicted and “{}” is never actual: check that the codes agree."
-        return (Note(text.format(*lone)),)
-    if len(first) == 2 and len(second - first) > 1 and not isinstance(classes.labels[0], str):
-        return (Note("Most predicted values are never actual. For scores or ratings, use sweep."),)
-    return ()
-
-
-def _mismatch(columns: Sequence[Seen], cause: str) -> ValueError:
-    found = " and ".join(
-        f"{seen.column.role} has {listing(spelling.sort_labels(seen.distinct))}" for seen in columns
-    )
-    return ValueError(
-        f"{found}. {cause}. Convert one to match the other, as with column.map({{old: new}}), or "
-        "pd.to_numeric(column, errors='coerce') for numbers left as text. If they are all "
-        "different classes, list them in labels=."
-    )
 
 
 def _complete(classes: Classes, pos_label: Label) -> Classes:
@@ -240,14 +222,21 @@ def _complete(classes: Classes, pos_label: Label) -> Classes:
 
 
 def _look_up(seen: Seen, classes: Classes) -> Array:
-    found = {at: classes.match(label) for at, label in seen.labels.items()}
+    def class_of(label: Label) -> int | None:
+        # Beside a listed word such as "?", a reader leaves the codes as text in one column only.
+        matches = (classes.match(form) for form in (label, as_number(label), str(label)))
+        return next((match for match in matches if match is not None), None)
+
+    found = {at: class_of(label) for at, label in seen.labels.items()}
     if unlisted := [at for at, index in found.items() if index is None]:
         values = [seen.labels[at] for at in unlisted]
         rows = quantity(int(seen.column.rows_with(unlisted).sum()), "row")
+        is_truth = seen.column.role == "y_true"
+        way_out = f"with ignore={values!r}" if is_truth and len(values) <= 8 else "first"
         raise ValueError(
             f"{seen.column.role} has {listing(values)} in {rows}, but labels= lists only "
             f"{listing(classes.labels)}. No row is dropped unasked: add {listing(values)} to "
-            "labels=, or filter those rows out first. To show a few classes, use .zoom()."
+            f"labels=, or leave those rows out {way_out}. To show a few classes, use .zoom()."
         )
     lookup = np.zeros(len(seen.column.values), np.intp)
     lookup[list(found)] = np.array(list(found.values()))

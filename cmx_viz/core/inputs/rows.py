@@ -1,7 +1,7 @@
-"""Reading columns together: lengths, weights, gaps and empty rows."""
+"""Reading columns together: lengths, weights, and the rows that do not count."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, TypeAlias, get_args
 
@@ -10,9 +10,12 @@ import numpy as np
 from cmx_viz.core.inputs.coded import Coded, read_labels
 from cmx_viz.core.inputs.frames import check_indexes, empty_rows, select
 from cmx_viz.core.inputs.numeric import Numeric, check_amounts, exact_counts, is_whole, read_numbers
+from cmx_viz.core.inputs.resolve import read_listed, read_names
+from cmx_viz.core.inputs.spelling import as_number, tidy
+from cmx_viz.core.inputs.totals import rows_of_totals
 from cmx_viz.core.messages import check_choice, listing, quantity, suggestion
 from cmx_viz.core.notes import Note, Notes
-from cmx_viz.core.types import Array, Basis, Column, Missing
+from cmx_viz.core.types import Array, Basis, Column, Ignore, Label, Missing
 
 Reader: TypeAlias = Callable[[Column, str], Coded | Numeric]
 
@@ -40,6 +43,29 @@ class Rows:
         return Rows(self.truth[chosen], columns, weights, self.basis, self.notes, kept)
 
 
+@dataclass
+class _Sieve:
+    """Leaves rows out, one reason after another, and notes how many for each."""
+
+    keep: Array | None = None
+    notes: list[Note] = field(default_factory=list)
+
+    def among_kept(self, marked: Array) -> Array:
+        return marked if self.keep is None else marked & self.keep
+
+    def drop(self, marked: Array | None, note: Note | None, counts: Array | None = None) -> None:
+        if marked is None or not (lost := self.among_kept(marked)).any():
+            return
+        self.keep = self.among_kept(~marked)
+        if note is not None:
+            self.notes.append(replace(note, count=int(lost.sum())))
+            if counts is not None:
+                self.notes.append(Note("Cases in those rows", int(counts[lost].sum())))
+
+    def last(self, length: int) -> int:
+        return length - 1 - (0 if self.keep is None else int(self.keep[::-1].argmax()))
+
+
 def read_rows(
     y_true: Column,
     others: Mapping[str, tuple[Column, Reader]],
@@ -48,7 +74,10 @@ def read_rows(
     sample_weight: Column = None,
     counts: Column = None,
     missing: Missing = "raise",
+    ignore: Ignore = None,
+    labels: Collection[Label] | None = None,
 ) -> Rows:
+    """Whatever ``labels`` lists is a class, however much it looks like a gap or a total."""
     check_choice("missing", missing, get_args(Missing))
     if sample_weight is not None and counts is not None:
         raise ValueError(
@@ -63,48 +92,65 @@ def read_rows(
     columns: dict[str, Any] = {
         role: read(sources[role], role) for role, (_, read) in wanted.items()
     }
-    _check_lengths(columns)
+    _check_shapes(columns, weight_role)
     check_indexes(sources)
 
     weights = columns.pop(weight_role).array if weight is not None else None
-    gaps = {role: rows for role, c in columns.items() if (rows := c.gaps()) is not None}
+    listed, sieve = labels or (), _Sieve()
+    gaps = {role: rows for role, c in columns.items() if (rows := c.gaps(listed)) is not None}
     incomplete = reduce(np.logical_or, gaps.values()) if gaps else None
-    keep = None
-    notes = []
     if incomplete is not None and data is not None:
-        empty = empty_rows(data, incomplete)
-        if empty.any():
-            keep = ~empty
-            weights = None if weights is None else np.where(empty, 0, weights)
-            notes.append(Note("Empty rows skipped", int(empty.sum()), routine=True))
+        sieve.drop(empty_rows(data, incomplete), Note("Empty rows skipped", routine=True))
+    sheet, last = sources["y_true"] if data is None else data, sieve.last(len(columns["y_true"]))
+    sieve.drop(
+        rows_of_totals(columns, weights, sheet, last, listed), Note("Rows of totals left out")
+    )
     if weights is not None:
+        if sieve.keep is not None:
+            weights = np.where(sieve.keep, weights, 0)
         weights, has_zero = _read_weights(weights, weight_role)
-        keep = weights > 0 if has_zero else keep
-    if incomplete is not None and (lost := incomplete if keep is None else incomplete & keep).any():
+        sieve.drop(weights == 0 if has_zero else None, None)
+    cases = None if counts is None else weights
+    if ignored := read_ignored(ignore, listed):
+        columns["y_true"], marked = columns["y_true"].ignoring(ignored)
+        sieve.drop(marked, Note(f"Rows ignored for a truth of {listing(ignored)}"), cases)
+    if incomplete is not None and (lost := sieve.among_kept(incomplete)).any():
         if missing == "raise":
-            raise _gap_error({role: rows & lost for role, rows in gaps.items()}, data)
-        keep = ~lost if keep is None else keep & ~lost
-        notes.append(Note("Rows dropped for a missing value", int(lost.sum())))
-        if counts is not None and weights is not None:
-            notes.append(Note("Cases in those rows", int(weights[lost].sum())))
-    if keep is not None and not keep.any():
-        raise ValueError("No rows are left to count: every one has a missing value.")
+            raise _gap_error({role: rows & lost for role, rows in gaps.items()}, columns, data)
+        sieve.drop(lost, Note("Rows dropped for a missing value"), cases)
+    if sieve.keep is not None and not sieve.keep.any():
+        raise ValueError(f"No rows are left to count. {' '.join(map(str, sieve.notes))}")
     basis: Basis = "counted" if sample_weight is None else "weighted"
-    every = Rows(columns.pop("y_true"), columns, weights, basis, tuple(notes), None)
-    return every if keep is None else every.where(keep)
+    every = Rows(columns.pop("y_true"), columns, weights, basis, tuple(sieve.notes), None)
+    return every if sieve.keep is None else every.where(sieve.keep)
 
 
-def _check_lengths(columns: Mapping[str, Coded | Numeric]) -> None:
+def read_ignored(ignore: Ignore, listed: Collection[Label]) -> list[Label]:
+    if ignore is None:
+        return []
+    is_several = isinstance(ignore, Iterable) and not isinstance(ignore, str | bytes)
+    ignored = [tidy(code) for code in (ignore if is_several else [ignore])]  # type: ignore[union-attr]
+    if None in ignored:
+        raise ValueError("ignore= takes codes, as in ignore=255. For gaps, use missing='drop'.")
+    if both := [code for code in ignored if as_number(code) in map(as_number, listed)]:
+        raise ValueError(f"{listing(both)} is in both ignore= and labels=. Keep it in one.")
+    return ignored
+
+
+def _check_shapes(columns: Mapping[str, Coded | Numeric], weight_role: str) -> None:
     lengths = {len(column) for column in columns.values()}
     if len(lengths) > 1 or lengths == {0}:
         found = ", ".join(f"{role} has {len(column):,}" for role, column in columns.items())
         problem = "The input is empty" if lengths == {0} else "The lengths differ"
         raise ValueError(f"{problem}: {found} rows. Each needs one value for every case.")
+    weights = columns.get(weight_role)
+    if isinstance(weights, Numeric) and weights.array.ndim > 1:
+        raise ValueError(
+            f"{weight_role} takes one number for each row, not the shape {weights.array.shape}."
+        )
 
 
 def _read_weights(weights: Array, role: str) -> tuple[Array, bool]:
-    if weights.ndim > 1:
-        raise ValueError(f"{role} takes one number for each row, not the shape {weights.shape}.")
     if role == "sample_weight":
         weights = weights.astype(float, copy=False)
     has_zero = check_amounts(weights, role)
@@ -120,18 +166,25 @@ def _read_weights(weights: Array, role: str) -> tuple[Array, bool]:
     return weights, has_zero
 
 
-def _gap_error(gaps: Mapping[str, Array], data: Any) -> ValueError:
+def _gap_error(gaps: Mapping[str, Array], columns: Mapping[str, Any], data: Any) -> ValueError:
     found = "; ".join(
         f"{role} has {quantity(len(rows), 'missing value')}, "
         f"at position {listing(rows[:5].tolist())}{', …' if len(rows) > 5 else ''}"
         for role, marks in gaps.items()
         if len(rows := np.flatnonzero(marks))
     )
+    written = [word for c in columns.values() if isinstance(c, Coded) for word in c.written_gaps]
+    if written:
+        doubt = f"If the text {written[0]!r} is a class, list every class in labels=."
+    else:
+        doubt = (
+            "If a class is named 'None' or 'NA', pandas has read it as missing: use "
+            "pd.read_csv(..., keep_default_na=False)."
+        )
     sheet = " With data=, rows that are wholly empty are skipped." if data is None else ""
     return ValueError(
         f"{found} (counting from 0). Fill them in, or leave those rows out with missing='drop'. "
-        "If a class is named 'None' or 'NA', pandas has read it as missing: use "
-        f"pd.read_csv(..., keep_default_na=False).{sheet}"
+        f"{doubt}{sheet}"
     )
 
 
@@ -145,8 +198,14 @@ def check_options(options: Mapping[str, Any], known: type) -> None:
 
 
 def split_options(options: Mapping[str, Any], known: type) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The options that ``read_rows`` takes, and the rest."""
+    """The options that ``read_rows`` takes, and those that name the classes.
+
+    Lists are read here, once, since an iterator could not be read again.
+    """
     check_options(options, known)
-    rest = dict(options)
-    names = ("data", "sample_weight", "counts", "missing")
-    return {name: rest.pop(name) for name in names if name in rest}, rest
+    naming = dict(options)
+    labels = naming.get("labels")
+    naming["labels"] = labels = None if labels is None else read_listed(labels)
+    naming["display_labels"] = read_names(naming.get("display_labels"))
+    names = ("data", "sample_weight", "counts", "missing", "ignore")
+    return {name: naming.pop(name) for name in names if name in naming} | {"labels": labels}, naming

@@ -3,8 +3,9 @@
 import numpy as np
 
 from cmx_viz.core.classes import Classes
+from cmx_viz.core.inputs.containers import as_variable
 from cmx_viz.core.inputs.numeric import Numeric
-from cmx_viz.core.inputs.resolve import Seen
+from cmx_viz.core.inputs.seen import Seen
 from cmx_viz.core.inputs.spelling import folded, sort_labels, tidy
 from cmx_viz.core.messages import listing
 from cmx_viz.core.types import Label
@@ -52,6 +53,23 @@ def columns_by_class(scores: Numeric, classes: Classes, truth: Seen) -> list[int
             ".rename(columns=...), or pass .to_numpy() if they are in sorted class order."
         )
     return [found.index(at) for at in range(len(classes))]
+
+
+def refuse_unclear_order(scores: Numeric, listed: list[Label]) -> None:
+    """predict_proba sorts the classes, while a list in another order suggests that these do not."""
+    in_order = sort_labels(listed)
+    if _names(scores) is None and listed != in_order and scores.array.shape[1:] == (len(listed),):
+        name = as_variable(scores.role)
+        frames = [
+            f"pd.DataFrame(np.asarray({name}), columns={one!r})" for one in (listed, in_order)
+        ]
+        if len(listed) > 12:
+            frames = [f"pd.DataFrame({name}, columns={c})" for c in ("labels", "model.classes_")]
+        raise ValueError(
+            f"The columns of {scores.role} have no names, and labels= is not in sorted order, so "
+            f"it is unclear which column is whose. If they follow labels=, give {frames[0]}. If "
+            f"they are sorted, as predict_proba gives them, give {frames[1]}."
+        )
 
 
 def _as_the_model_saw(classes: Classes, truth: Seen) -> list[Label]:

@@ -1,5 +1,6 @@
 """When two values as typed are the same class, and which of two means "positive"."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from decimal import Decimal
@@ -14,6 +15,28 @@ _INVISIBLE = " \t\u00a0\u200b\ufeff"
 _WORDS = [("no", "yes"), ("false", "true"), ("negative", "positive")]
 _NUMBERS = [(-1, 1), (0, 1)]
 _DIGITS = [("-1", "+1"), ("-1.0", "1.0"), ("0.0", "1.0"), ("-1", "1"), ("0", "1")]
+_GAP_MARKS = frozenset(
+    {
+        9,
+        99,
+        999,
+        -9,
+        -99,
+        -999,
+        "?",
+        "-",
+        "--",
+        "–",
+        "—",
+        ".",
+        "na",
+        "n/a",
+        "null",
+        "missing",
+        "unknown",
+    }
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+)
 
 
 class Meaning(NamedTuple):
@@ -50,6 +73,18 @@ def folded(label: Label) -> Label:
     return " ".join(label.casefold().split()) if isinstance(label, str) else label
 
 
+def as_number(label: Label) -> Label:
+    """A whole number that was left as text, as that number. Anything else stays."""
+    if isinstance(label, str) and re.fullmatch(r"\s*[-+]?(0|[1-9][0-9]{0,17})(\.0+)?\s*", label):
+        return int(label.partition(".")[0])
+    return label
+
+
+def is_gap_mark(label: Label) -> bool:
+    """Whether people or spreadsheets write this where they have no value."""
+    return folded(as_number(label)) in _GAP_MARKS
+
+
 def meaning(label: Label) -> Meaning | None:
     return _MEANINGS.get(folded(label))
 
@@ -57,6 +92,11 @@ def meaning(label: Label) -> Meaning | None:
 def is_yes_no_word(label: Label) -> bool:
     found = meaning(label)
     return found is not None and found.is_word
+
+
+def is_answer(label: Label) -> bool:
+    """Whether it can only mean yes or no. 0 and 1 may be the codes of any two classes."""
+    return isinstance(label, bool) or is_yes_no_word(label)
 
 
 def is_positive(label: Label) -> bool:
@@ -111,7 +151,7 @@ def refuse_abbreviations(labels: Collection[Label]) -> None:
         )
 
 
-def sort_labels(labels: Iterable[Label]) -> list[Label]:
+def sort_labels(labels: Iterable[Label]) -> list[Any]:
     """Sorted as scikit-learn sorts; by their text where they cannot be compared."""
     items: list[Any] = list(labels)
     try:

@@ -1,0 +1,1 @@
+"""Seeded simulations of the intervals and the verdicts. All of their data is simulated."""
