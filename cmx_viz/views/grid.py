@@ -164,7 +164,8 @@ def _stacks(view: MatrixView, look: Look, detail: Detail) -> tuple[Stacks, int]:
         if detail.words and cell.words:
             stack.append(Label(0, 0, lettering.clipped(cell.words, 100, 9, 3), 9, cell.ink))
         in_margin = row == column and detail.margins and not view.normalize
-        if detail.shares and (roomy or (cell.share >= view.least_share_written and not in_margin)):
+        is_worth_writing = roomy or (cell.share >= view.least_share_written and not in_margin)
+        if detail.shares and cell.minor and is_worth_writing:
             stack.append(Label(0, 0, cell.minor, look.minor, cell.ink))
         stacks[row, column] = stack
     return stacks, len(ranked) - len(stacks)
