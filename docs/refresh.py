@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
-from cmx_viz.core.metric import metrics
+from cmx_viz.core.metrics.metric import metrics
 from cmx_viz.words import numbers
 from cmx_viz.words.working import as_line, in_symbols
 

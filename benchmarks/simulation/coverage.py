@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 import cmx_viz as cmx
-from cmx_viz.core.metric import metrics
+from cmx_viz.core.metrics.metric import metrics
 from simulation.populations import Model, class_rates
 
 AREA_CALLS = [("roc_auc", None), ("average_precision", None), ("roc_auc", "delong")]

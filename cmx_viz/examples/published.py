@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Literal
 
-from cmx_viz.core.counting import confusion_matrix
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.messages import check_choice
-from cmx_viz.core.story import Story
-from cmx_viz.core.tables import from_counts, from_table
+from cmx_viz.core.base.messages import check_choice
+from cmx_viz.core.base.story import Story
+from cmx_viz.core.matrix.counting import confusion_matrix
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.matrix.tables import from_counts, from_table
 
 RAIN = Story(
     case="day",

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from cmx_viz.core.messages import check_number, check_whole
-from cmx_viz.core.scoring import sweep
-from cmx_viz.core.story import Story
-from cmx_viz.core.sweep import Sweep
-from cmx_viz.core.types import Array
+from cmx_viz.core.base.messages import check_number, check_whole
+from cmx_viz.core.base.story import Story
+from cmx_viz.core.base.types import Array
+from cmx_viz.core.scores.sweep import Sweep, sweep
 
 AIRPORT = Story(
     case="bag",

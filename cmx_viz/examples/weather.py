@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cmx_viz.core.scoring import sweep
-from cmx_viz.core.sweep import Sweep
-from cmx_viz.core.types import Array
+from cmx_viz.core.base.types import Array
+from cmx_viz.core.scores.sweep import Sweep, sweep
 from cmx_viz.examples.published import RAIN
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from cmx_viz.views import theme
+from cmx_viz.views.drawing import theme
 
 _environment = Environment(
     loader=PackageLoader("cmx_viz.html"),

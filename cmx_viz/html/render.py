@@ -4,14 +4,14 @@ Styles are inline because JupyterLab drops style sheets from a notebook that is 
 Text outside the cells takes the page's own colour, so it reads in light and dark themes.
 """
 
-from cmx_viz.core.sweep import Sweep
+from cmx_viz.core.scores.sweep import Sweep
 from cmx_viz.html.markup import render
 from cmx_viz.html.svg import as_svg
-from cmx_viz.views.matrix import MatrixView
+from cmx_viz.views.matrix.view import MatrixView
 from cmx_viz.views.thumbnails import curve_thumbnails
 from cmx_viz.words.explanation import Explanation
+from cmx_viz.words.matrices import page_of
 from cmx_viz.words.page import MOST_CLASSES_IN_FULL
-from cmx_viz.words.pages import page_of
 from cmx_viz.words.wording import remarks
 
 

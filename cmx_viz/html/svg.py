@@ -6,18 +6,18 @@ import io
 import numpy as np
 from markupsafe import Markup, escape
 
-from cmx_viz.core.types import Array
-from cmx_viz.views import theme
-from cmx_viz.views.scene import (
+from cmx_viz.core.base.types import Array
+from cmx_viz.views.drawing import theme
+from cmx_viz.views.drawing.scene import (
     LINE_HEIGHT,
     PERSON,
     Bars,
     Box,
+    Caption,
     Dot,
+    Graphic,
     Inset,
-    Label,
     Line,
-    Mark,
     People,
     Picture,
     Scene,
@@ -52,18 +52,18 @@ def encode_png(pixels: Array) -> bytes:
 
 
 def _marks(scene: Scene) -> str:
-    layers = sorted(scene.marks, key=lambda mark: isinstance(mark, Label) - isinstance(mark, Box))
+    layers = sorted(scene.marks, key=lambda mark: isinstance(mark, Caption) - isinstance(mark, Box))
     return "".join(map(_element, layers))
 
 
-def _element(mark: Mark) -> str:
+def _element(mark: Graphic) -> str:
     role = (
         f' data-role="{escape(mark.role)}"'
-        if isinstance(mark, Label | Line | Dot) and mark.role
+        if isinstance(mark, Caption | Line | Dot) and mark.role
         else ""
     )
     match mark:
-        case Label():
+        case Caption():
             return _text(mark, role)
         case Box(x, y, width, height, fill, radius, edge, edge_width, dashed):
             stroke = (
@@ -108,7 +108,7 @@ def _rectangle(x: float, y: float, width: float, height: float) -> str:
     return f'x="{_n(x)}" y="{_n(y)}" width="{_n(width)}" height="{_n(height)}"'
 
 
-def _text(label: Label, role: str) -> str:
+def _text(label: Caption, role: str) -> str:
     lines = label.text.split("\n")
     leading = label.size * LINE_HEIGHT
     baseline = label.y + 0.35 * label.size - leading * (len(lines) - 1) / 2

@@ -4,16 +4,16 @@ from typing import Any, Literal, Unpack
 
 from matplotlib.axes import Axes
 
-from cmx_viz.core.coerce import as_matrix
-from cmx_viz.core.confusions import Confusions
-from cmx_viz.core.counting import MatrixOptions
-from cmx_viz.core.types import Column
-from cmx_viz.plots.canvas import show_scene
-from cmx_viz.views import lettering, theme
-from cmx_viz.views.axes import add_small_print
-from cmx_viz.views.scene import Box, Label, Scene
+from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.types import Column
+from cmx_viz.core.evaluation.coerce import as_matrix
+from cmx_viz.core.matrix.confusions import Confusions
+from cmx_viz.plots.backend.canvas import show_scene
+from cmx_viz.views.drawing import lettering, theme
+from cmx_viz.views.drawing.scene import Box, Caption, Scene
+from cmx_viz.views.matrix.axes import add_small_print
 from cmx_viz.words import numbers
-from cmx_viz.words.pages import confusion_rows
+from cmx_viz.words.matrices import confusion_rows
 from cmx_viz.words.wording import remarks
 
 _LONGEST_BAR = 190
@@ -55,9 +55,9 @@ def _bars(confusions: Confusions, by: str) -> Scene:
     )
     start, scene = first + second + 34, Scene(0, 22)
     scene.add(
-        Label(first + 4, 10, header[0], bold=True, align="right"),
-        Label(first + 24, 10, header[1], bold=True, align="left"),
-        Label(
+        Caption(first + 4, 10, header[0], bold=True, align="right"),
+        Caption(first + 24, 10, header[1], bold=True, align="left"),
+        Caption(
             start,
             10,
             "Errors (share of the actual class)" if rows else "No errors",
@@ -75,11 +75,11 @@ def _bars(confusions: Confusions, by: str) -> Scene:
             f"{count} ({share})",
         )
         scene.add(
-            Label(first + 4, y, actual, align="right"),
-            Label(first + 14, y, "→", colour=theme.SOFT_INK),
-            Label(first + 24, y, predicted, align="left"),
+            Caption(first + 4, y, actual, align="right"),
+            Caption(first + 14, y, "→", colour=theme.SOFT_INK),
+            Caption(first + 24, y, predicted, align="left"),
             Box(start, y - 7, bar, 14, theme.OUTCOME_COLOURS["FN"]),
-            Label(start + bar + 5, y, text, 9.5, align="left"),
+            Caption(start + bar + 5, y, text, 9.5, align="left"),
         )
         scene.width = max(scene.width, start + bar + lettering.width(text, 9.5) + 10)
         scene.height += tall

@@ -7,18 +7,18 @@ from typing import Any, Unpack
 import numpy as np
 from matplotlib.axes import Axes
 
-from cmx_viz.core.area_intervals import AREA_METHODS
-from cmx_viz.core.coerce import as_folds, as_sweeps
-from cmx_viz.core.comparison import Comparison
-from cmx_viz.core.interval import where_it_applies
-from cmx_viz.core.messages import check_choice
-from cmx_viz.core.ranking import Ranking
-from cmx_viz.core.scoring import SweepOptions
-from cmx_viz.core.sweep import Sweep
-from cmx_viz.core.types import Column
-from cmx_viz.plots.chart import Chart, series_style, unit_axis
-from cmx_viz.views import theme
+from cmx_viz.core.base.messages import check_choice
+from cmx_viz.core.base.options import SweepOptions
+from cmx_viz.core.base.types import Column
+from cmx_viz.core.evaluation.coerce import as_folds, as_sweeps
+from cmx_viz.core.evaluation.comparison import Comparison
+from cmx_viz.core.scores.area_intervals import AREA_METHODS
+from cmx_viz.core.scores.ranking import Ranking
+from cmx_viz.core.scores.sweep import Sweep
+from cmx_viz.core.stats.interval import where_it_applies
+from cmx_viz.plots.backend.chart import Chart, series_style, unit_axis
 from cmx_viz.views.curves import PR, ROC, UNIT_LIMITS, Curve
+from cmx_viz.views.drawing import theme
 from cmx_viz.words import numbers, uncertainty
 from cmx_viz.words.sweeps import cautions, weakest_classes
 from cmx_viz.words.wording import positive_class, remarks

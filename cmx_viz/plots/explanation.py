@@ -4,10 +4,10 @@ from typing import Any, Unpack
 
 from matplotlib.axes import Axes
 
-from cmx_viz.core.metric import Metric
-from cmx_viz.core.types import Column
-from cmx_viz.plots.canvas import show_scene
-from cmx_viz.plots.placement import room
+from cmx_viz.core.base.types import Column
+from cmx_viz.core.metrics.metric import Metric
+from cmx_viz.plots.backend.canvas import show_scene
+from cmx_viz.plots.backend.placement import room
 from cmx_viz.views.explanation import explanation_scene
 from cmx_viz.words.explanation import ExplainOptions, Explanation, explain
 

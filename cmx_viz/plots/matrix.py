@@ -6,15 +6,15 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap
 
-from cmx_viz.core.coerce import as_matrix
-from cmx_viz.core.counting import MatrixOptions
-from cmx_viz.core.messages import check_choice
-from cmx_viz.core.types import Column, Layout
-from cmx_viz.plots.canvas import show_scene
-from cmx_viz.plots.placement import room
-from cmx_viz.views.fitting import matrix_scene
-from cmx_viz.views.grid import BARE, FULL
-from cmx_viz.views.matrix import MatrixView, Normalize
+from cmx_viz.core.base.messages import check_choice
+from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.types import Column, Layout
+from cmx_viz.core.evaluation.coerce import as_matrix
+from cmx_viz.plots.backend.canvas import show_scene
+from cmx_viz.plots.backend.placement import room
+from cmx_viz.views.matrix.fitting import matrix_scene
+from cmx_viz.views.matrix.grid import BARE, FULL
+from cmx_viz.views.matrix.view import MatrixView, Normalize
 from cmx_viz.words.wording import remarks
 
 

@@ -4,16 +4,16 @@ from typing import Any, Unpack
 
 from matplotlib.axes import Axes
 
-from cmx_viz.core.coerce import as_matrix
-from cmx_viz.core.counting import MatrixOptions
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.people import crowd
-from cmx_viz.core.types import Column
-from cmx_viz.plots.canvas import show_scene
-from cmx_viz.views.axes import add_small_print
-from cmx_viz.views.lettering import paragraph
+from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.types import Column
+from cmx_viz.core.evaluation.coerce import as_matrix
+from cmx_viz.core.matrix.crowd import crowd
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.plots.backend.canvas import show_scene
+from cmx_viz.views.drawing.lettering import paragraph
+from cmx_viz.views.drawing.scene import Inset, Scene
+from cmx_viz.views.matrix.axes import add_small_print
 from cmx_viz.views.people import people_scene, tree_scene
-from cmx_viz.views.scene import Inset, Scene
 from cmx_viz.words import numbers
 from cmx_viz.words.crowds import predictive_values
 from cmx_viz.words.wording import positive_class, remarks, wording

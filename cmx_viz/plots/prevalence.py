@@ -6,11 +6,11 @@ from typing import Any, Unpack
 import numpy as np
 from matplotlib.axes import Axes
 
-from cmx_viz.core.coerce import as_matrix
-from cmx_viz.core.counting import MatrixOptions
-from cmx_viz.core.metric import find_metric
-from cmx_viz.core.types import Column
-from cmx_viz.plots.chart import Chart, series_style, unit_axis
+from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.types import Column
+from cmx_viz.core.evaluation.coerce import as_matrix
+from cmx_viz.core.metrics.metric import find_metric
+from cmx_viz.plots.backend.chart import Chart, series_style, unit_axis
 from cmx_viz.views.curves import UNIT_LIMITS
 from cmx_viz.words import numbers
 from cmx_viz.words.wording import positive_class, remarks

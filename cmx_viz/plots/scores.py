@@ -4,17 +4,17 @@ from typing import Any, Unpack
 
 from matplotlib.axes import Axes
 
-from cmx_viz.core.coerce import as_sweep
-from cmx_viz.core.scoring import SweepOptions
-from cmx_viz.core.types import Column
-from cmx_viz.plots.chart import Chart
-from cmx_viz.plots.fonts import literal
-from cmx_viz.plots.paint import Painter, to_data
-from cmx_viz.plots.placement import size_of
-from cmx_viz.views import lettering
-from cmx_viz.views.scene import Frame
-from cmx_viz.views.score_axis import ScoreAxis
-from cmx_viz.views.scores import Y_LIMITS, Histogram
+from cmx_viz.core.base.options import SweepOptions
+from cmx_viz.core.base.types import Column
+from cmx_viz.core.evaluation.coerce import as_sweep
+from cmx_viz.plots.backend.chart import Chart
+from cmx_viz.plots.backend.fonts import literal
+from cmx_viz.plots.backend.paint import Painter, to_data
+from cmx_viz.plots.backend.placement import size_of
+from cmx_viz.views.drawing import lettering
+from cmx_viz.views.drawing.scene import Frame
+from cmx_viz.views.scores.axis import ScoreAxis
+from cmx_viz.views.scores.histogram import Y_LIMITS, Histogram
 from cmx_viz.words.sweeps import cautions, flagging
 from cmx_viz.words.wording import marked_names, remarks
 

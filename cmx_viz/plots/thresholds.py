@@ -6,17 +6,17 @@ from typing import Any, Unpack
 import numpy as np
 from matplotlib.axes import Axes
 
-from cmx_viz.core.coerce import as_sweep
-from cmx_viz.core.metric import Metric, find_metric, find_metrics
-from cmx_viz.core.scoring import SweepOptions
-from cmx_viz.core.sweep import Sweep
-from cmx_viz.core.types import Array, Column
-from cmx_viz.plots.chart import Chart, series_style
+from cmx_viz.core.base.options import SweepOptions
+from cmx_viz.core.base.types import Array, Column
+from cmx_viz.core.evaluation.coerce import as_sweep
+from cmx_viz.core.metrics.metric import Metric, find_metric, find_metrics
+from cmx_viz.core.scores.sweep import Sweep
+from cmx_viz.plots.backend.chart import Chart, series_style
 from cmx_viz.plots.scores import set_score_axis
-from cmx_viz.views import theme
 from cmx_viz.views.curves import visible
-from cmx_viz.views.scene import Frame
-from cmx_viz.views.score_axis import ScoreAxis
+from cmx_viz.views.drawing import theme
+from cmx_viz.views.drawing.scene import Frame
+from cmx_viz.views.scores.axis import ScoreAxis
 from cmx_viz.words import numbers
 from cmx_viz.words.sweeps import cautions
 from cmx_viz.words.wording import positive_class, remarks, upper_first, wording

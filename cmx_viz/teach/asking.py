@@ -6,11 +6,11 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from cmx_viz.core.coerce import as_matrix
-from cmx_viz.core.counting import MatrixOptions
-from cmx_viz.core.metric import Metric, find_metric
-from cmx_viz.core.tally import CELLS
-from cmx_viz.core.types import Average, Column, Label, Layout
+from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.types import Average, Column, Label, Layout
+from cmx_viz.core.evaluation.coerce import as_matrix
+from cmx_viz.core.metrics.metric import Metric, find_metric
+from cmx_viz.core.metrics.tally import CELLS
 from cmx_viz.examples import rain
 from cmx_viz.teach.bank import COURSE, from_bank
 from cmx_viz.teach.cells import fill_in, name_cell

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from cmx_viz.core.messages import listing, suggestion
-from cmx_viz.core.tables import from_table
+from cmx_viz.core.base.messages import listing, suggestion
+from cmx_viz.core.matrix.tables import from_table
 from cmx_viz.teach.calculation import Calculation
 from cmx_viz.teach.choice import Choice
 from cmx_viz.teach.question import Question

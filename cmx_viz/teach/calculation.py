@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from cmx_viz.core.messages import check_choice
+from cmx_viz.core.base.messages import check_choice
 from cmx_viz.teach.question import Mark, Question
 from cmx_viz.teach.typed import Reading, read
 from cmx_viz.words import numbers

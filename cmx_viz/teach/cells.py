@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.messages import check_choice
-from cmx_viz.core.story import Story
-from cmx_viz.core.tally import CELLS
-from cmx_viz.core.types import Layout
+from cmx_viz.core.base.messages import check_choice
+from cmx_viz.core.base.story import Story
+from cmx_viz.core.base.types import Layout
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.tally import CELLS
 from cmx_viz.teach.choice import Choice
 from cmx_viz.teach.question import Mark, Question
 from cmx_viz.teach.typed import read

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from cmx_viz.core.messages import listing
+from cmx_viz.core.base.messages import listing
 from cmx_viz.teach.question import Mark, Question
 
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cmx_viz.core.catalogue import Catalogue
-from cmx_viz.core.formula import Formula, Values, as_proportion, is_operation
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.metric import Metric, metrics
-from cmx_viz.core.story import Story
-from cmx_viz.core.tally import CELLS
-from cmx_viz.core.types import Average, Layout
+from cmx_viz.core.base.story import Story
+from cmx_viz.core.base.types import Average, Layout
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.catalogue import Catalogue
+from cmx_viz.core.metrics.formula import Formula, Values, as_proportion, is_operation
+from cmx_viz.core.metrics.metric import Metric, metrics
+from cmx_viz.core.metrics.tally import CELLS
 from cmx_viz.teach.cells import GROUPS, SWAPPED_CLASSES, SWAPPED_ERRORS
 from cmx_viz.words.explanation import AVERAGING
 from cmx_viz.words.wording import in_sentence, upper_first

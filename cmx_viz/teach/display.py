@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
 from cmx_viz.teach.cells import FillIn
 from cmx_viz.teach.choice import Choice
 from cmx_viz.teach.question import Question
-from cmx_viz.views import theme
-from cmx_viz.views.matrix import Cell, MatrixView
+from cmx_viz.views.drawing import theme
+from cmx_viz.views.matrix.view import Cell, MatrixView
 from cmx_viz.words import numbers
 from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Table
 from cmx_viz.words.wording import remarks

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.metric import Metric
-from cmx_viz.core.story import Story
-from cmx_viz.core.tally import CELLS
-from cmx_viz.core.types import Array
+from cmx_viz.core.base.story import Story
+from cmx_viz.core.base.types import Array
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.metric import Metric
+from cmx_viz.core.metrics.tally import CELLS
 from cmx_viz.teach.diagnosis import two_class_mistakes
 
 _CANDIDATES = 1500

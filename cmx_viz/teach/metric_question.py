@@ -2,9 +2,9 @@
 
 import math
 
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.metric import Metric
-from cmx_viz.core.types import Average, Label, Layout
+from cmx_viz.core.base.types import Average, Label, Layout
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.metric import Metric
 from cmx_viz.teach.calculation import Calculation
 from cmx_viz.teach.diagnosis import Mistake, many_class_mistakes, two_class_mistakes
 from cmx_viz.words import numbers, working

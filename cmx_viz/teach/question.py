@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.types import Layout
+from cmx_viz.core.base.types import Layout
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
 from cmx_viz.words.explanation import Explanation
 
 

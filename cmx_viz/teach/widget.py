@@ -11,7 +11,7 @@ from cmx_viz.teach.cells import FillIn
 from cmx_viz.teach.choice import Choice
 from cmx_viz.teach.display import as_text, shown
 from cmx_viz.teach.question import Mark, Question
-from cmx_viz.views import theme
+from cmx_viz.views.drawing import theme
 from cmx_viz.widgets.controls import button
 from cmx_viz.widgets.live import Live
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cmx_viz import examples
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.metric import find_metric
-from cmx_viz.core.tables import from_rates
-from cmx_viz.core.types import Layout
+from cmx_viz.core.base.types import Layout
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.matrix.tables import from_rates
+from cmx_viz.core.metrics.metric import find_metric
 from cmx_viz.html.markup import render
 from cmx_viz.teach.bank import from_bank
 from cmx_viz.teach.calculation import Calculation

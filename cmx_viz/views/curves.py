@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmx_viz.core.formula import Values
-from cmx_viz.core.interval import share_limits
-from cmx_viz.core.metric import find_metric
-from cmx_viz.core.ranking import Area, Ranking
-from cmx_viz.core.sweep import Sweep
-from cmx_viz.core.types import Array
+from cmx_viz.core.base.types import Array
+from cmx_viz.core.metrics.areas import Area
+from cmx_viz.core.metrics.formula import Values
+from cmx_viz.core.metrics.metric import find_metric
+from cmx_viz.core.scores.ranking import Ranking
+from cmx_viz.core.scores.sweep import Sweep
+from cmx_viz.core.stats.interval import share_limits
 from cmx_viz.words import numbers
 
 # A little past 0 and 1, so that a curve along the edge is not cut in half.

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from cmx_viz.views import lettering, theme
-from cmx_viz.views.axes import add_small_print
-from cmx_viz.views.fitting import matrix_scene
-from cmx_viz.views.grid import NO_MARGINS
-from cmx_viz.views.lettering import paragraph
-from cmx_viz.views.matrix import MatrixView
-from cmx_viz.views.scene import Inset, Label, Line, Scene
+from cmx_viz.views.drawing import lettering, theme
+from cmx_viz.views.drawing.lettering import paragraph
+from cmx_viz.views.drawing.scene import Caption, Inset, Line, Scene
+from cmx_viz.views.matrix.axes import add_small_print
+from cmx_viz.views.matrix.fitting import matrix_scene
+from cmx_viz.views.matrix.grid import NO_MARGINS
+from cmx_viz.views.matrix.view import MatrixView
 from cmx_viz.words.explanation import Explanation
 from cmx_viz.words.wording import remarks
 from cmx_viz.words.working import Fraction, Root, Step, Token
@@ -101,7 +101,7 @@ def _item(item: Token | Fraction | Root) -> _Set:
 
 def _token(token: Token, role: str = "") -> _Set:
     scene = Scene(lettering.width(token.text, _SIZE, bool(role)) + 0.6, 19)
-    scene.add(Label(scene.width / 2, 8.5, token.text.strip(), _SIZE, bold=bool(role), role=role))
+    scene.add(Caption(scene.width / 2, 8.5, token.text.strip(), _SIZE, bold=bool(role), role=role))
     if token.cell:
         scene.add(Line([(1, 16.5), (scene.width - 1, 16.5)], theme.OUTCOME_COLOURS[token.cell], 2))
     return _Set(scene, 8.5)

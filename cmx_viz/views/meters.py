@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.metric import find_metric
-from cmx_viz.views import lettering, theme
-from cmx_viz.views.scene import Box, Label, Scene
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.metric import find_metric
+from cmx_viz.views.drawing import lettering, theme
+from cmx_viz.views.drawing.scene import Box, Caption, Scene
 from cmx_viz.words import numbers
 from cmx_viz.words.reasons import part_of_whole, reason
 
@@ -21,8 +21,8 @@ def meters_scene(
         value, y = matrix.metric(metric), scene.height + pitch / 2
         text, room = numbers.value(value, metric.unit), width - _BAR_LEFT
         scene.add(
-            Label(0, y, metric.heading, 10, align="left"),
-            Label(
+            Caption(0, y, metric.heading, 10, align="left"),
+            Caption(
                 _BAR_LEFT - 6,
                 y,
                 text,
@@ -34,13 +34,13 @@ def meters_scene(
         )
         if math.isnan(value):
             why = lettering.clipped(reason(matrix, metric), room, 8, 2)
-            scene.add(Label(_BAR_LEFT, y, why, 8, theme.SOFT_INK, align="left"))
+            scene.add(Caption(_BAR_LEFT, y, why, 8, theme.SOFT_INK, align="left"))
         else:
             cases, length = part_of_whole(matrix, metric) if counts else "", room - 74 * counts
             scene.add(
                 Box(_BAR_LEFT, y - 5, length, 10, "#e3e6e9", 2),
                 Box(_BAR_LEFT, y - 5, length * value, 10, "#4b5560", min(2, length * value / 2)),
-                Label(
+                Caption(
                     width - 69,
                     y,
                     cases,

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.tally import CELLS
-from cmx_viz.views import lettering, theme
-from cmx_viz.views.scene import Bars, Box, Label, Line, People, Scene
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.tally import CELLS
+from cmx_viz.views.drawing import lettering, theme
+from cmx_viz.views.drawing.scene import Bars, Box, Caption, Line, People, Scene
 from cmx_viz.words import numbers
 from cmx_viz.words.wording import outcome_label, wording
 
@@ -22,7 +22,7 @@ def people_scene(crowd: ConfusionMatrix) -> Scene:
     heading = f"{numbers.count(total)} {story.cases}. Solid: {story.flagged}."
     scene = Scene(WIDTH, 0, f"{heading} " + ", ".join(f"{n} {c:,}" for n, c in cells.items()))
     scene.add(
-        Label(
+        Caption(
             4, 9, heading, lettering.fitted(heading, WIDTH - 8, 10, True), bold=True, align="left"
         )
     )
@@ -53,7 +53,7 @@ def people_scene(crowd: ConfusionMatrix) -> Scene:
         size = lettering.fitted(text, WIDTH / 2 - 22, 9.5)
         scene.add(
             People(left, top, 1, 1, 14, theme.OUTCOME_COLOURS[name], name[1] == "P"),
-            Label(left + 16, top + 7, text, size, align="left", role=name),
+            Caption(left + 16, top + 7, text, size, align="left", role=name),
         )
     scene.height = bottom + 42
     return scene
@@ -109,13 +109,13 @@ def tree_scene(crowd: ConfusionMatrix, exact: ConfusionMatrix) -> Scene:
         y = top + 12 + 12 * bool(name)
         scene.add(
             Box(x - width / 2, top, width, height, fill, 4),
-            Label(
+            Caption(
                 x, y, amount, lettering.fitted(amount, width - 6, 13, True), ink, True, role=name
             ),
-            Label(x, (y + 8 + top + height) / 2 - 1, words, 8.5, ink),
+            Caption(x, (y + 8 + top + height) / 2 - 1, words, 8.5, ink),
         )
         if name:
-            scene.add(Label(x, top + 9, name, 8, ink, True))
+            scene.add(Caption(x, top + 9, name, 8, ink, True))
 
     def branch(
         start: tuple[float, float], end: tuple[float, float], part: float, whole: float
@@ -125,7 +125,7 @@ def tree_scene(crowd: ConfusionMatrix, exact: ConfusionMatrix) -> Scene:
         middle = (start[1] + end[1]) / 2 - 2
         scene.add(
             Line([start, (start[0], middle - 4), (end[0], middle - 4), end], theme.RULE, 1.2),
-            Label(
+            Caption(
                 end[0] + 4 * side,
                 middle + 6,
                 share,

@@ -1,9 +1,9 @@
 """Two small curves for a sweep's notebook display, drawn without matplotlib."""
 
-from cmx_viz.core.sweep import Sweep
-from cmx_viz.views import theme
+from cmx_viz.core.scores.sweep import Sweep
 from cmx_viz.views.curves import PR, ROC
-from cmx_viz.views.scene import Box, Frame, Label, Line, Scene
+from cmx_viz.views.drawing import theme
+from cmx_viz.views.drawing.scene import Box, Caption, Frame, Line, Scene
 
 _SIDE = 110
 
@@ -19,7 +19,7 @@ def curve_thumbnails(sweep: Sweep) -> Scene:
             Box(*frame[:4], theme.EMPTY),
             Line(chance, theme.RULE, dashed=True),
             Line(points, theme.SERIES[0], 1.8),
-            Label(frame.x(0.5), frame.y(0) + 11, x_title, 9, theme.SOFT_INK),
-            Label(frame.left - 10, frame.y(0.5), y_title, 9, theme.SOFT_INK, upright=False),
+            Caption(frame.x(0.5), frame.y(0) + 11, x_title, 9, theme.SOFT_INK),
+            Caption(frame.left - 10, frame.y(0.5), y_title, 9, theme.SOFT_INK, upright=False),
         )
     return scene

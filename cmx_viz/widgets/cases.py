@@ -8,21 +8,22 @@ import ipywidgets
 import numpy as np
 
 from cmx_viz import examples
-from cmx_viz.core.coerce import as_matrix
-from cmx_viz.core.counting import MatrixOptions
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.messages import check_choice
-from cmx_viz.core.tally import CELLS
-from cmx_viz.core.types import Column, Label
-from cmx_viz.plots.panels import PANEL_WIDTH
-from cmx_viz.views import scene as marks
-from cmx_viz.views import theme
-from cmx_viz.views.grid import Detail, grid_scene
-from cmx_viz.views.matrix import MatrixView
+from cmx_viz.core.base.messages import check_choice
+from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.types import Column, Label
+from cmx_viz.core.evaluation.coerce import as_matrix
+from cmx_viz.core.matrix.counting import read_cases
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.tally import CELLS
+from cmx_viz.plots.backend.panels import PANEL_WIDTH
+from cmx_viz.views.drawing import scene as marks
+from cmx_viz.views.drawing import theme
+from cmx_viz.views.drawing.scene import Scene
+from cmx_viz.views.matrix.grid import Detail, grid_scene
+from cmx_viz.views.matrix.view import MatrixView
 from cmx_viz.views.meters import meters_scene, sentences_scene
-from cmx_viz.views.scene import Scene
 from cmx_viz.widgets import controls
-from cmx_viz.widgets.cells import read_cases, with_cells
+from cmx_viz.widgets.cells import with_cells
 from cmx_viz.widgets.explorer import Explorer, Setting, State
 from cmx_viz.words.arrangement import outcome
 from cmx_viz.words.wording import outcome_words, remarks, upper_first, wording
@@ -126,7 +127,7 @@ class CasesExplorer(Explorer):
                 fill, ink = (theme.INK, theme.PAPER) if moved else (theme.PAPER, theme.INK)
                 scene.add(
                     marks.Dot(x, y, math.floor(pitch * 0.46), fill, theme.INK),
-                    marks.Label(
+                    marks.Caption(
                         x, y, str(case + 1), pitch * 0.47, ink, True, role=f"{outcomes[case]} case"
                     ),
                 )

@@ -4,15 +4,15 @@ import math
 
 from matplotlib.axes import Axes
 
-from cmx_viz.core.matrix import ConfusionMatrix
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.plots.backend.fonts import literal
+from cmx_viz.plots.backend.panels import Panels
 from cmx_viz.plots.curves import frame_curve
-from cmx_viz.plots.fonts import literal
-from cmx_viz.plots.panels import Panels
 from cmx_viz.plots.scores import frame_scores
-from cmx_viz.views import lettering
 from cmx_viz.views.curves import ROC, UNIT_LIMITS, Curve
-from cmx_viz.views.scene import Dot, Frame, Label, Mark
-from cmx_viz.views.scores import Histogram
+from cmx_viz.views.drawing import lettering
+from cmx_viz.views.drawing.scene import Caption, Dot, Frame, Graphic
+from cmx_viz.views.scores.histogram import Histogram
 
 
 def curve_frame(left: float, top: float, width: float, height: float) -> Frame:
@@ -35,13 +35,13 @@ def curve_axes(panels: Panels, panel: int, frame: Frame, curve: Curve) -> Axes:
     return ax
 
 
-def curve_marks(frame: Frame, curve: Curve, area: str, matrix: ConfusionMatrix) -> list[Mark]:
+def curve_marks(frame: Frame, curve: Curve, area: str, matrix: ConfusionMatrix) -> list[Graphic]:
     """The heading, and the matrix's point unless one of its rates is undefined."""
     name = "ROC" if curve is ROC else "PR"
     heading = f"{name} curve: {area}"
     size = lettering.fitted(heading, frame.width + 24, 9.5, True)
-    marks: list[Mark] = [
-        Label(frame.x(0.5) - 6, frame.top - 10, heading, size, bold=True, role=curve.area)
+    marks: list[Graphic] = [
+        Caption(frame.x(0.5) - 6, frame.top - 10, heading, size, bold=True, role=curve.area)
     ]
     x, y = matrix.metric(curve.x), matrix.metric(curve.y)
     return marks if math.isnan(x + y) else [*marks, Dot(frame.x(x), frame.y(y), 4.2, role=name)]

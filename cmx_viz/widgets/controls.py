@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets
 
-from cmx_viz.views.score_axis import ScoreAxis
+from cmx_viz.views.scores.axis import ScoreAxis
 from cmx_viz.words import numbers
 
 _PREVALENCES = (

@@ -6,20 +6,20 @@ from functools import partial
 from typing import Any, Unpack
 
 from cmx_viz import examples
-from cmx_viz.core.coerce import as_matrix
-from cmx_viz.core.counting import MatrixOptions
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.messages import check_choice, check_whole
-from cmx_viz.core.metric import Metric, find_metric, metrics
-from cmx_viz.core.notes import Note
-from cmx_viz.core.people import crowd
-from cmx_viz.core.types import Column
-from cmx_viz.plots.panels import PANEL_WIDTH
+from cmx_viz.core.base.messages import check_choice, check_whole
+from cmx_viz.core.base.notes import Note
+from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.types import Column
+from cmx_viz.core.evaluation.coerce import as_matrix
+from cmx_viz.core.matrix.crowd import crowd
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.metric import Metric, find_metric, metrics
+from cmx_viz.plots.backend.panels import PANEL_WIDTH
+from cmx_viz.views.drawing.scene import Scene
 from cmx_viz.views.explanation import words_scene
-from cmx_viz.views.grid import NO_MARGINS, grid_scene
-from cmx_viz.views.matrix import MatrixView
+from cmx_viz.views.matrix.grid import NO_MARGINS, grid_scene
+from cmx_viz.views.matrix.view import MatrixView
 from cmx_viz.views.meters import meters_scene, sentences_scene
-from cmx_viz.views.scene import Scene
 from cmx_viz.widgets import controls
 from cmx_viz.widgets.cells import with_cells
 from cmx_viz.widgets.explorer import Explorer, Setting, State

@@ -5,20 +5,20 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from cmx_viz.core.classes import UNNAMED_PAIR
-from cmx_viz.core.coerce import as_sweep
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.messages import check_number
-from cmx_viz.core.ranking import Ranking, Side
-from cmx_viz.core.scoring import SweepOptions
-from cmx_viz.core.sweep import Sweep
-from cmx_viz.core.types import Column
-from cmx_viz.plots.panels import PANEL_WIDTH, Panels
-from cmx_viz.views import theme
+from cmx_viz.core.base.classes import UNNAMED_PAIR
+from cmx_viz.core.base.messages import check_number
+from cmx_viz.core.base.options import SweepOptions
+from cmx_viz.core.base.types import Column
+from cmx_viz.core.evaluation.coerce import as_sweep
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.scores.ranking import Ranking, Side
+from cmx_viz.core.scores.sweep import Sweep
+from cmx_viz.plots.backend.panels import PANEL_WIDTH, Panels
 from cmx_viz.views.curves import PR, ROC
+from cmx_viz.views.drawing import theme
+from cmx_viz.views.drawing.scene import Line, Scene
 from cmx_viz.views.meters import meters_scene, sentences_scene
-from cmx_viz.views.scene import Line, Scene
-from cmx_viz.views.scores import Histogram
+from cmx_viz.views.scores.histogram import Histogram
 from cmx_viz.widgets import controls
 from cmx_viz.widgets.charts import curve_axes, curve_frame, curve_marks, score_axes
 from cmx_viz.widgets.explorer import Explorer, Setting, State

@@ -5,25 +5,25 @@ from typing import Any, Unpack
 import numpy as np
 
 from cmx_viz import examples
-from cmx_viz.core.counting import MatrixOptions
-from cmx_viz.core.inputs.containers import rereadable
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.messages import check_whole, quantity
-from cmx_viz.core.story import Story
-from cmx_viz.core.types import Array, Column, Label
-from cmx_viz.plots.panels import PANEL_WIDTH, Panels
-from cmx_viz.views import lettering, theme
-from cmx_viz.views import scene as marks
-from cmx_viz.views.fitting import matrix_scene
-from cmx_viz.views.grid import NO_MARGINS
-from cmx_viz.views.matrix import MatrixView
-from cmx_viz.views.scene import Scene
+from cmx_viz.core.base.messages import check_whole, quantity
+from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.story import Story
+from cmx_viz.core.base.types import Array, Column, Label
+from cmx_viz.core.inputs.columns.containers import rereadable
+from cmx_viz.core.matrix.counting import Cases, read_cases
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.plots.backend.panels import PANEL_WIDTH, Panels
+from cmx_viz.views.drawing import lettering, theme
+from cmx_viz.views.drawing import scene as marks
+from cmx_viz.views.drawing.scene import Scene
+from cmx_viz.views.matrix.fitting import matrix_scene
+from cmx_viz.views.matrix.grid import NO_MARGINS
+from cmx_viz.views.matrix.view import MatrixView
 from cmx_viz.widgets import controls, exhibits
-from cmx_viz.widgets.cells import Cases, read_cases
 from cmx_viz.widgets.explorer import Explorer, Setting, State
 from cmx_viz.words import numbers
 from cmx_viz.words.arrangement import outcome
-from cmx_viz.words.pages import confusion_rows
+from cmx_viz.words.matrices import confusion_rows
 from cmx_viz.words.wording import outcome_words, quoted, remarks, wording
 
 _LISTED = 20
@@ -129,7 +129,7 @@ class ErrorsExplorer(Explorer):
         detail = f"{counts} {story.cases} of the class. {where}."
         right.description = f"{heading}. {detail}"
         right.add(
-            marks.Label(
+            marks.Caption(
                 10,
                 22,
                 lettering.clipped(heading, exhibits.WIDTH, 11, 2, True),
@@ -138,7 +138,7 @@ class ErrorsExplorer(Explorer):
                 align="left",
                 role="cell",
             ),
-            marks.Label(
+            marks.Caption(
                 10,
                 46,
                 detail,

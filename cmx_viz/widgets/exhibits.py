@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from cmx_viz.core.inputs.containers import column_names, columns_of, is_a, unwrap
-from cmx_viz.core.inputs.frames import check_indexes, select
-from cmx_viz.core.types import Array, Column
-from cmx_viz.views import lettering, theme
-from cmx_viz.views.scene import Box, Label, Picture, Scene
+from cmx_viz.core.base.types import Array, Column
+from cmx_viz.core.inputs.columns.containers import column_names, columns_of, is_a, unwrap
+from cmx_viz.core.inputs.columns.frames import check_indexes, select
+from cmx_viz.views.drawing import lettering, theme
+from cmx_viz.views.drawing.scene import Box, Caption, Picture, Scene
 
 WIDTH, HEIGHT = 320, 246
 _THUMBNAIL = (96, 96)
@@ -69,7 +69,7 @@ class Exhibits:
                 tall, wide = side * np.array(pixels.shape[:2]) / max(pixels.shape[:2])
                 scene.add(
                     Picture(x + (width - wide) / 2, y + (side - tall) / 2, wide, tall, pixels),
-                    Label(
+                    Caption(
                         x + width / 2,
                         y + side + 2 + 5 * len(lines),
                         "\n".join(lines),
@@ -82,8 +82,8 @@ class Exhibits:
             name = lettering.clipped(name, 62 if text else width - 10, 8.5, 2 if text else 1)
             scene.add(
                 Box(x, y, width - 2, height - 2, theme.EMPTY, 3),
-                Label(x + 4, middle, name, 8.5, theme.SOFT_INK, align="left", role="row id"),
-                Label(x + 70, middle, lettering.clipped(text, width - 76, 9, 3), 9, align="left"),
+                Caption(x + 4, middle, name, 8.5, theme.SOFT_INK, align="left", role="row id"),
+                Caption(x + 70, middle, lettering.clipped(text, width - 76, 9, 3), 9, align="left"),
             )
         return scene
 

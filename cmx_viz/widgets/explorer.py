@@ -11,12 +11,12 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.messages import suggestion
+from cmx_viz.core.base.messages import suggestion
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
 from cmx_viz.html.markup import render
 from cmx_viz.html.svg import as_svg, encode_png, png_url
-from cmx_viz.plots.panels import PANEL_WIDTH, Panels
-from cmx_viz.views.scene import Scene
+from cmx_viz.plots.backend.panels import PANEL_WIDTH, Panels
+from cmx_viz.views.drawing.scene import Scene
 from cmx_viz.widgets.controls import Control
 from cmx_viz.widgets.live import Live
 

@@ -7,18 +7,18 @@ from typing import Any, Unpack
 import ipywidgets
 
 from cmx_viz import examples
-from cmx_viz.core.coerce import as_matrix
-from cmx_viz.core.counting import MatrixOptions
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.messages import check_choice
-from cmx_viz.core.metric import find_metric
-from cmx_viz.core.people import crowd
-from cmx_viz.core.tables import from_rates
-from cmx_viz.core.types import Column
-from cmx_viz.plots.panels import PANEL_WIDTH
+from cmx_viz.core.base.messages import check_choice
+from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.types import Column
+from cmx_viz.core.evaluation.coerce import as_matrix
+from cmx_viz.core.matrix.crowd import crowd
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.matrix.tables import from_rates
+from cmx_viz.core.metrics.metric import find_metric
+from cmx_viz.plots.backend.panels import PANEL_WIDTH
+from cmx_viz.views.drawing.scene import Scene
 from cmx_viz.views.meters import sentences_scene
 from cmx_viz.views.people import people_scene, tree_scene
-from cmx_viz.views.scene import Scene
 from cmx_viz.widgets import controls
 from cmx_viz.widgets.cells import with_cells
 from cmx_viz.widgets.explorer import Explorer, Setting, State

@@ -5,21 +5,21 @@ from functools import partial
 from typing import Any, Unpack
 
 from cmx_viz import examples
-from cmx_viz.core.coerce import as_sweep
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.metric import find_metric
-from cmx_viz.core.scoring import SweepOptions
-from cmx_viz.core.sweep import Sweep
-from cmx_viz.core.types import Column
-from cmx_viz.plots.chart import Chart, series_style
-from cmx_viz.plots.panels import PANEL_WIDTH, Panels
-from cmx_viz.views import lettering
+from cmx_viz.core.base.options import SweepOptions
+from cmx_viz.core.base.types import Column
+from cmx_viz.core.evaluation.coerce import as_sweep
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.metric import find_metric
+from cmx_viz.core.scores.sweep import Sweep
+from cmx_viz.plots.backend.chart import Chart, series_style
+from cmx_viz.plots.backend.panels import PANEL_WIDTH, Panels
 from cmx_viz.views.curves import PR, ROC
-from cmx_viz.views.grid import grid_scene
-from cmx_viz.views.matrix import MatrixView
+from cmx_viz.views.drawing import lettering
+from cmx_viz.views.drawing.scene import Caption, Scene
+from cmx_viz.views.matrix.grid import grid_scene
+from cmx_viz.views.matrix.view import MatrixView
 from cmx_viz.views.meters import sentences_scene
-from cmx_viz.views.scene import Label, Scene
-from cmx_viz.views.scores import Histogram
+from cmx_viz.views.scores.histogram import Histogram
 from cmx_viz.widgets import controls
 from cmx_viz.widgets.charts import curve_axes, curve_frame, curve_marks, score_axes
 from cmx_viz.widgets.explorer import Explorer, Setting, State
@@ -73,7 +73,7 @@ class ThresholdExplorer(Explorer):
         matrix = self.matrix_of(state)
         rule = flagging(self.sweep, state["threshold"])
         size = lettering.fitted(rule, PANEL_WIDTH - 12, 11, True)
-        left.add(Label(PANEL_WIDTH / 2, 13, rule, size, bold=True, role="rule"))
+        left.add(Caption(PANEL_WIDTH / 2, 13, rule, size, bold=True, role="rule"))
         left.add(*self._histogram.marks(self._frame, state["threshold"]))
         for curve, frame in _CURVES.items():
             left.add(*curve_marks(frame, curve, curve.area_label(self.sweep), matrix))

@@ -1,1 +1,1 @@
-"""Words: number formats, sentences, worked steps and reports. No markup, no pictures."""
+"""Caption: number formats, sentences, worked steps and reports. No markup, no pictures."""

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import get_args
 
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.messages import check_choice
-from cmx_viz.core.types import Layout
+from cmx_viz.core.base.messages import check_choice
+from cmx_viz.core.base.types import Layout
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
 from cmx_viz.words import numbers
 from cmx_viz.words.page import Table
 from cmx_viz.words.wording import marked_names

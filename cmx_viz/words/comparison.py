@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping
 from itertools import groupby
 
-from cmx_viz.core.comparison import Comparison, Difference
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.sweep import Sweep
+from cmx_viz.core.evaluation.comparison import Comparison, Difference
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.scores.sweep import Sweep
 from cmx_viz.words import numbers, uncertainty
 from cmx_viz.words.page import Page, Table
 from cmx_viz.words.sweeps import cautions

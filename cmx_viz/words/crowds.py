@@ -2,8 +2,8 @@
 
 import math
 
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.metric import find_metric
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.metric import find_metric
 from cmx_viz.words import numbers
 from cmx_viz.words.explanation import answer
 from cmx_viz.words.wording import among, wording

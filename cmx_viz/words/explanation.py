@@ -7,15 +7,15 @@ from typing import Any, Literal, Unpack
 
 import numpy as np
 
-from cmx_viz.core.coerce import as_matrix
-from cmx_viz.core.counting import MatrixOptions
-from cmx_viz.core.display import Displayable
-from cmx_viz.core.formula import Formula, is_operation
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.metric import Metric, find_metric
-from cmx_viz.core.story import Story
-from cmx_viz.core.tally import CELLS
-from cmx_viz.core.types import Average, Column, Label
+from cmx_viz.core.base.display import Displayable
+from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.story import Story
+from cmx_viz.core.base.types import Average, Column, Label
+from cmx_viz.core.evaluation.coerce import as_matrix
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.formula import Formula, is_operation
+from cmx_viz.core.metrics.metric import Metric, find_metric
+from cmx_viz.core.metrics.tally import CELLS
 from cmx_viz.words import numbers, working
 from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Table
 from cmx_viz.words.reasons import form, part_of_whole, reason

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from cmx_viz.core.interval import Interval, where_it_applies
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.matrix_intervals import Method, has_interval, methods_for
-from cmx_viz.core.metric import Metric
-from cmx_viz.core.types import Average
+from cmx_viz.core.base.types import Average
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.matrix.matrix_intervals import Method, has_interval, methods_for
+from cmx_viz.core.metrics.metric import Metric
+from cmx_viz.core.stats.interval import Interval, where_it_applies
 from cmx_viz.words.reasons import part_of_whole, reason
 
 AVERAGES: tuple[Average, ...] = ("macro", "weighted")

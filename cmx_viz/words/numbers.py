@@ -3,7 +3,7 @@
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from cmx_viz.core.ranking import Ranking
+from cmx_viz.core.scores.ranking import Ranking
 
 UNDEFINED = "undefined"
 DASH = "–"

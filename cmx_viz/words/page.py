@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.types import Layout
+from cmx_viz.core.base.types import Layout
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
 
 MOST_CLASSES_IN_FULL = 15
 

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from cmx_viz.core.formula import Formula, Values, as_proportion, is_operation
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.measure import per_class
-from cmx_viz.core.metric import Metric
-from cmx_viz.core.types import Average
+from cmx_viz.core.base.types import Average
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.formula import Formula, Values, as_proportion, is_operation
+from cmx_viz.core.metrics.measure import per_class
+from cmx_viz.core.metrics.metric import Metric
 from cmx_viz.words import numbers
 from cmx_viz.words.wording import joined, quoted, wording
 

@@ -7,16 +7,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack, get_args
 
-from cmx_viz.core.coerce import as_matrix
-from cmx_viz.core.counting import MatrixOptions
-from cmx_viz.core.display import Displayable
-from cmx_viz.core.interval import z_score
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.matrix_intervals import Method
-from cmx_viz.core.measure import per_class
-from cmx_viz.core.messages import check_choice
-from cmx_viz.core.metric import Metric, find_metric, find_metrics
-from cmx_viz.core.types import Column, Layout
+from cmx_viz.core.base.display import Displayable
+from cmx_viz.core.base.messages import check_choice
+from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.types import Column, Layout
+from cmx_viz.core.evaluation.coerce import as_matrix
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.matrix.matrix_intervals import Method
+from cmx_viz.core.metrics.measure import per_class
+from cmx_viz.core.metrics.metric import Metric, find_metric, find_metrics
+from cmx_viz.core.stats.interval import z_score
 from cmx_viz.words import exports, numbers, uncertainty
 from cmx_viz.words.arrangement import Arrangement
 from cmx_viz.words.explanation import AVERAGING

@@ -2,10 +2,10 @@
 
 import math
 
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.metric import find_metric
-from cmx_viz.core.ranking import AREA_TITLES, Area
-from cmx_viz.core.sweep import Sweep
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.areas import AREA_TITLES, Area
+from cmx_viz.core.metrics.metric import find_metric
+from cmx_viz.core.scores.sweep import Sweep
 from cmx_viz.words import numbers, uncertainty
 from cmx_viz.words.explanation import answer
 from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table

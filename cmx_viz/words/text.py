@@ -4,8 +4,8 @@ import unicodedata
 
 from cmx_viz.words.explanation import Explanation
 from cmx_viz.words.exports import tables_of
+from cmx_viz.words.matrices import page_of
 from cmx_viz.words.page import Table
-from cmx_viz.words.pages import page_of
 from cmx_viz.words.wording import positive_class, remarks
 
 

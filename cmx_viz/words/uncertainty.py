@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from cmx_viz.core.interval import Interval
+from cmx_viz.core.stats.interval import Interval
 from cmx_viz.words import numbers
 from cmx_viz.words.wording import in_sentence, joined
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cmx_viz.core.messages import quantity
+from cmx_viz.core.base.messages import quantity
 
 
 class Weakest(NamedTuple):

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cmx_viz.core.classes import Classes
-from cmx_viz.core.inputs.spelling import meaning
-from cmx_viz.core.matrix import ConfusionMatrix
-from cmx_viz.core.story import Story
-from cmx_viz.core.sweep import Sweep
-from cmx_viz.core.tally import FN, FP, TN, TP
+from cmx_viz.core.base.classes import Classes
+from cmx_viz.core.base.spelling import meaning
+from cmx_viz.core.base.story import Story
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.tally import FN, FP, TN, TP
+from cmx_viz.core.scores.sweep import Sweep
 from cmx_viz.words import numbers
 
 OUTCOME_NAMES = {symbol.name: symbol.meaning.removesuffix("s") for symbol in (TP, FN, FP, TN)}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from cmx_viz.core.formula import (
+from cmx_viz.core.metrics.formula import (
     Formula,
     Number,
     Operation,
@@ -16,8 +16,8 @@ from cmx_viz.core.formula import (
     as_proportion,
     is_operation,
 )
-from cmx_viz.core.metric import Metric
-from cmx_viz.core.tally import CELLS
+from cmx_viz.core.metrics.metric import Metric
+from cmx_viz.core.metrics.tally import CELLS
 from cmx_viz.words import numbers
 from cmx_viz.words.wording import in_sentence
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import cmx_viz as cmx
-from cmx_viz.core import coerce
+from cmx_viz.core.evaluation import coerce
 
 
 def _array(values):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cmx_viz as cmx
-from cmx_viz.core.metric import metrics
+from cmx_viz.core.metrics.metric import metrics
 
 ROWS = st.lists(st.tuples(st.booleans(), st.integers(0, 12)), max_size=25).map(
     lambda rows: np.array([*rows, (True, 7), (False, 5)]).T

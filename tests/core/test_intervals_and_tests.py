@@ -15,9 +15,9 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 import cmx_viz as cmx
-from cmx_viz.core.area_jackknife import area_jackknife, kinds_of_rows
-from cmx_viz.core.matrix_jackknife import matrix_jackknife
-from cmx_viz.core.metric import find_metric, metrics
+from cmx_viz.core.matrix.matrix_jackknife import matrix_jackknife
+from cmx_viz.core.metrics.metric import find_metric, metrics
+from cmx_viz.core.scores.area_jackknife import area_jackknife, kinds_of_rows
 
 CELL = st.one_of(st.integers(0, 3), st.integers(0, 500))
 EVERY_METRIC = [m.given(**{p.name: p.example for p in m.parameters}) for m in metrics()]

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cmx_viz as cmx
-from cmx_viz.core.metric import metrics
+from cmx_viz.core.metrics.metric import metrics
 
 CATALOGUE = [m.given(**{p.name: p.example for p in m.parameters}) for m in metrics()]
 MEASURES = [

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import precision_score
 
 import cmx_viz as cmx
-from cmx_viz.core.metric import metrics
-from cmx_viz.core.people import crowd
+from cmx_viz.core.matrix.crowd import crowd
+from cmx_viz.core.metrics.metric import metrics
 
 CODE = st.integers(0, 4)
 ROWS = st.lists(st.tuples(CODE, CODE), min_size=1, max_size=30)

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import cmx_viz as cmx
-from cmx_viz.core import coerce
+from cmx_viz.core.evaluation import coerce
 
 Y, SCORES = [0, 0, 1, 1], [0.2, 0.6, 0.6, 0.9]
 PROBABILITIES = np.column_stack([1 - np.array(SCORES), SCORES])

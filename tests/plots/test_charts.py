@@ -12,9 +12,9 @@ from sklearn import metrics
 
 import cmx_viz as cmx
 from cmx_viz.views.curves import PR, ROC
-from cmx_viz.views.scene import Bars
-from cmx_viz.views.scores import Histogram
-from cmx_viz.views.theme import OUTCOME_COLOURS
+from cmx_viz.views.drawing.scene import Bars
+from cmx_viz.views.drawing.theme import OUTCOME_COLOURS
+from cmx_viz.views.scores.histogram import Histogram
 
 AIRPORT, SCREEN = cmx.examples.airport(), cmx.examples.mammography()
 AWKWARD = ["$5_%_$9", "_<unk> a&b"]

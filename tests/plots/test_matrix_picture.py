@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from inspection import drawn_texts, faults, words
 
 import cmx_viz as cmx
-from cmx_viz.core.metric import metrics
+from cmx_viz.core.metrics.metric import metrics
 
 RAIN = cmx.examples.rain()
 

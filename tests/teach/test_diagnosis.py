@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cmx_viz as cmx
-from cmx_viz.core.catalogue import Catalogue
-from cmx_viz.core.metric import REGISTRY, metrics
-from cmx_viz.core.tally import FN, FP, TP
+from cmx_viz.core.metrics.catalogue import Catalogue
+from cmx_viz.core.metrics.metric import REGISTRY, metrics
+from cmx_viz.core.metrics.tally import FN, FP, TP
 from cmx_viz.words import numbers
 
 CM = cmx.from_counts(tp=30, fn=10, fp=20, tn=140)

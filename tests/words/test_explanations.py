@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cmx_viz as cmx
-from cmx_viz.core.metric import metrics
+from cmx_viz.core.metrics.metric import metrics
 from cmx_viz.words.working import as_line
 
 RAIN = cmx.examples.rain()

@@ -1,35 +1,49 @@
 """Reading columns together: lengths, weights, and the rows that do not count."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, TypeAlias, get_args
 
 import numpy as np
 
-from cmx_viz.core.inputs.coded import Coded, read_labels
-from cmx_viz.core.inputs.frames import check_indexes, empty_rows, select
-from cmx_viz.core.inputs.numeric import Numeric, check_amounts, exact_counts, is_whole, read_numbers
-from cmx_viz.core.inputs.resolve import read_listed, read_names
-from cmx_viz.core.inputs.spelling import as_number, tidy
-from cmx_viz.core.inputs.totals import rows_of_totals
-from cmx_viz.core.messages import check_choice, listing, quantity, suggestion
-from cmx_viz.core.notes import Note, Notes
-from cmx_viz.core.types import Array, Basis, Column, Ignore, Label, Missing
+from cmx_viz.core.base.messages import check_choice, listing, quantity
+from cmx_viz.core.base.notes import Note, Notes
+from cmx_viz.core.base.options import chosen_options, take_options
+from cmx_viz.core.base.spelling import sort_labels
+from cmx_viz.core.base.types import Array, Basis, Column, Ignore, Label, Missing
+from cmx_viz.core.inputs.columns.coded import Coded, read_labels
+from cmx_viz.core.inputs.columns.frames import check_indexes, empty_rows, select
+from cmx_viz.core.inputs.columns.numeric import (
+    Numeric,
+    check_amounts,
+    exact_counts,
+    is_whole,
+    read_numbers,
+)
+from cmx_viz.core.inputs.columns.sheet_totals import rows_of_totals
+from cmx_viz.core.inputs.labels.listed import read_ignored, read_listed, read_names
+from cmx_viz.core.inputs.labels.seen import Seen
 
 Reader: TypeAlias = Callable[[Column, str], Coded | Numeric]
 
 
+_MOST_PARTS = 200
+
+
 @dataclass(frozen=True)
 class Rows:
-    """The rows that count: none has a gap or a weight of zero."""
+    """The rows that count, with the options that say what their classes are."""
 
     truth: Coded
     columns: dict[str, Any]
     weights: Array | None
     basis: Basis
     notes: Notes
-    kept: Array | None
+    naming: dict[str, Any]
+    """The options that ``tabulate`` or ``Scoring`` is to follow."""
+    kept: Array | None = None
     """Which rows of the input these are, when they are not all of them."""
 
     def where(self, chosen: Array) -> "Rows":
@@ -38,9 +52,28 @@ class Rows:
         if self.kept is not None:
             kept = self.kept.copy()
             kept[self.kept] = chosen
-        columns = {role: column[chosen] for role, column in self.columns.items()}
-        weights = None if self.weights is None else self.weights[chosen]
-        return Rows(self.truth[chosen], columns, weights, self.basis, self.notes, kept)
+        return replace(
+            self,
+            truth=self.truth[chosen],
+            columns={role: column[chosen] for role, column in self.columns.items()},
+            weights=None if self.weights is None else self.weights[chosen],
+            kept=kept,
+        )
+
+    def split(self, role: str) -> dict[Label, "Rows"]:
+        """The rows with each value of one column of labels, in sorted order."""
+        seen = Seen.of(self.columns[role])
+        values = sort_labels(seen.distinct)
+        if len(values) > _MOST_PARTS:
+            raise ValueError(f"{role}= has {len(values):,} values; the limit is {_MOST_PARTS}.")
+        positions = defaultdict(list)
+        for at, value in seen.labels.items():
+            positions[value].append(at)
+        return {
+            value: self.where(seen.column.rows_with(positions[value]))
+            for value in values
+            if positions[value]
+        }
 
 
 @dataclass
@@ -69,15 +102,30 @@ class _Sieve:
 def read_rows(
     y_true: Column,
     others: Mapping[str, tuple[Column, Reader]],
+    options: Mapping[str, Any],
+    known: type,
+) -> Rows:
+    """Read the truth with some other columns. ``known`` is the TypedDict of the options."""
+    naming = chosen_options(options, known)
+    reading = take_options(naming, ("data", "sample_weight", "counts", "missing", "ignore"))
+    # Lists are read here, once, since an iterator could not be read again.
+    for name, read in (("labels", read_listed), ("display_labels", read_names)):
+        if name in naming:
+            naming[name] = read(naming[name])
+    return _read(y_true, others, naming, **reading)
+
+
+def _read(
+    y_true: Column,
+    others: Mapping[str, tuple[Column, Reader]],
+    naming: dict[str, Any],
     *,
     data: Any = None,
     sample_weight: Column = None,
     counts: Column = None,
     missing: Missing = "raise",
     ignore: Ignore = None,
-    labels: Collection[Label] | None = None,
 ) -> Rows:
-    """Whatever ``labels`` lists is a class, however much it looks like a gap or a total."""
     check_choice("missing", missing, get_args(Missing))
     if sample_weight is not None and counts is not None:
         raise ValueError(
@@ -96,7 +144,8 @@ def read_rows(
     check_indexes(sources)
 
     weights = columns.pop(weight_role).array if weight is not None else None
-    listed, sieve = labels or (), _Sieve()
+    # Whatever labels= lists is a class, however much it looks like a gap or a total.
+    listed, sieve = naming.get("labels", ()), _Sieve()
     gaps = {role: rows for role, c in columns.items() if (rows := c.gaps(listed)) is not None}
     incomplete = reduce(np.logical_or, gaps.values()) if gaps else None
     if incomplete is not None and data is not None:
@@ -121,20 +170,8 @@ def read_rows(
     if sieve.keep is not None and not sieve.keep.any():
         raise ValueError(f"No rows are left to count. {' '.join(map(str, sieve.notes))}")
     basis: Basis = "counted" if sample_weight is None else "weighted"
-    every = Rows(columns.pop("y_true"), columns, weights, basis, tuple(sieve.notes), None)
+    every = Rows(columns.pop("y_true"), columns, weights, basis, tuple(sieve.notes), naming)
     return every if sieve.keep is None else every.where(sieve.keep)
-
-
-def read_ignored(ignore: Ignore, listed: Collection[Label]) -> list[Label]:
-    if ignore is None:
-        return []
-    is_several = isinstance(ignore, Iterable) and not isinstance(ignore, str | bytes)
-    ignored = [tidy(code) for code in (ignore if is_several else [ignore])]  # type: ignore[union-attr]
-    if None in ignored:
-        raise ValueError("ignore= takes codes, as in ignore=255. For gaps, use missing='drop'.")
-    if both := [code for code in ignored if as_number(code) in map(as_number, listed)]:
-        raise ValueError(f"{listing(both)} is in both ignore= and labels=. Keep it in one.")
-    return ignored
 
 
 def _check_shapes(columns: Mapping[str, Coded | Numeric], weight_role: str) -> None:
@@ -186,26 +223,3 @@ def _gap_error(gaps: Mapping[str, Array], columns: Mapping[str, Any], data: Any)
         f"{found} (counting from 0). Fill them in, or leave those rows out with missing='drop'. "
         f"{doubt}{sheet}"
     )
-
-
-def check_options(options: Mapping[str, Any], known: type) -> None:
-    """Refuse a keyword that the TypedDict of options does not have."""
-    for name in options:
-        if name not in known.__annotations__:
-            raise TypeError(
-                f"There is no option {name}= here.{suggestion(name, known.__annotations__)}"
-            )
-
-
-def split_options(options: Mapping[str, Any], known: type) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The options that ``read_rows`` takes, and those that name the classes.
-
-    Lists are read here, once, since an iterator could not be read again.
-    """
-    check_options(options, known)
-    naming = dict(options)
-    labels = naming.get("labels")
-    naming["labels"] = labels = None if labels is None else read_listed(labels)
-    naming["display_labels"] = read_names(naming.get("display_labels"))
-    names = ("data", "sample_weight", "counts", "missing", "ignore")
-    return {name: naming.pop(name) for name in names if name in naming} | {"labels": labels}, naming

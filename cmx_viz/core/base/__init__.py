@@ -1,0 +1,1 @@
+"""What all of core shares: types, messages, notes, stories and classes."""

@@ -1,0 +1,177 @@
+"""The classes of a matrix or sweep: their order, their names and which one is positive."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from cmx_viz.core.base.messages import Unanswerable, either, listing, suggestion
+from cmx_viz.core.base.spelling import folded, is_positive, is_yes_no_word, pair_by_meaning, tidy
+from cmx_viz.core.base.types import Array, DisplayLabels, Label
+
+
+@dataclass(frozen=True)
+class Classes:
+    labels: tuple[Label, ...]
+    names: tuple[str, ...]
+    positive: int | None = None
+    ordered: bool = False
+    """The user gave this order, so sums keep it."""
+    implied: int | None = None
+    """A class that no row held, added only to complete a pair."""
+    pooled: int | None = None
+    """A class that stands for several others, as after a zoom."""
+    rest: int | None = None
+    """A class that stands for all but the other one, as after ``one_vs_rest``."""
+    absorbed: frozenset[Label] = frozenset()
+    """Former classes that were merged into these."""
+    called: tuple[str, ...] | None = None
+    """The predictions' own words for the classes, where they have others than the truth."""
+
+    @classmethod
+    def of(
+        cls, labels: Sequence[Label], *, ordered: bool = False, implied: int | None = None
+    ) -> Classes:
+        """Named after their labels, with the positive class inferred where the words say it."""
+        texts = [str(label) for label in labels]
+        names = texts if len(set(texts)) == len(texts) else [repr(label) for label in labels]
+        positive = None
+        if len(labels) == 2 and pair_by_meaning(labels):
+            sides = [is_positive(label) for label in labels]
+            positive = sides.index(True) if sides[0] != sides[1] else None
+        return cls(tuple(labels), tuple(names), positive, ordered, implied)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def pos_label(self) -> Label:
+        return None if self.positive is None else self.labels[self.positive]
+
+    @property
+    def predicted_names(self) -> tuple[str, ...]:
+        return self.called or self.names
+
+    def picked(self, order: Sequence[int]) -> Classes:
+        """These classes in this order, each with all that is known of it."""
+
+        def moved(at: int | None) -> int | None:
+            return order.index(at) if at in order else None
+
+        return replace(
+            self,
+            labels=tuple(self.labels[at] for at in order),
+            names=tuple(self.names[at] for at in order),
+            called=self.called and tuple(self.called[at] for at in order),
+            ordered=True,
+            positive=moved(self.positive),
+            implied=moved(self.implied),
+            pooled=moved(self.pooled),
+            rest=moved(self.rest),
+        )
+
+    @cached_property
+    def _positions(self) -> dict[Label, int]:
+        return {label: at for at, label in enumerate(self.labels)}
+
+    def match(self, label: Label) -> int | None:
+        """The class that a value in the data belongs to."""
+        if label in self._positions:
+            return self._positions[label]
+        is_pair = len(self) == 2
+        if is_yes_no_word(label) or (is_pair and len(str(label)) > 1):
+            alike = [at for at, own in enumerate(self.labels) if folded(own) == folded(label)]
+            if len(alike) == 1:
+                return alike[0]
+        if is_pair and pair_by_meaning([*self.labels, label]):
+            same = [is_positive(own) == is_positive(label) for own in self.labels]
+            return same.index(True) if sum(same) == 1 else None
+        return None
+
+    def find(self, label: Label) -> int | None:
+        """The class that a user means by a label or a display name."""
+        found = self.match(label := tidy(label))
+        return self.names.index(label) if found is None and label in self.names else found
+
+    def index(self, label: Label, option: str = "") -> int:
+        found = self.find(label)
+        if found is None:
+            raise ValueError(
+                f"{option}{label!r} is not one of the classes: {listing(self.labels)}."
+                f"{suggestion(label, self.labels)}"
+            )
+        return found
+
+    def with_positive(self, pos_label: Label) -> Classes:
+        if pos_label is None:
+            return self
+        if len(self) > 2:
+            raise ValueError(
+                f"pos_label= needs two classes, but there are {len(self):,}: "
+                f"{listing(self.labels)}. If they are all meant, leave it out, and set one class "
+                f"against the others with .one_vs_rest({pos_label!r}). If one is not a class, name "
+                "it in ignore= where it is a truth, or use inconclusive= where it is a prediction."
+            )
+        return replace(self, positive=self.index(pos_label, "pos_label="))
+
+    def with_names(self, display_labels: DisplayLabels | None) -> Classes:
+        if display_labels is None:
+            return self
+        if isinstance(display_labels, Mapping):
+            names = self._bind(display_labels)
+        else:
+            names = [str(name) for name in display_labels]
+            counted_off = self.labels == tuple(range(len(self)))
+            if len(names) != len(self) or not (counted_off or self.ordered):
+                raise ValueError(
+                    f"A list of {len(names):,} display_labels does not say which name goes with "
+                    f"which of the classes {listing(self.labels)}. Give a mapping, as in "
+                    f"display_labels={{{self.labels[0]!r}: ...}}, or labels= in the same order."
+                )
+        if repeated := [name for name, times in Counter(names).items() if times > 1]:
+            raise ValueError(
+                f"display_labels gives two classes the name {repeated[0]!r}. "
+                "To count them as one, use .merge()."
+            )
+        return replace(self, names=tuple(names))
+
+    def _bind(self, mapping: Mapping[Label, str]) -> list[str]:
+        found = {label: self.find(label) for label in mapping}
+        given = {at: str(mapping[label]) for label, at in found.items() if at is not None}
+        # A code book may name absent classes, but not while a present one goes unnamed.
+        for label in mapping if len(given) < len(self) else ():
+            self.index(label, "In display_labels, ")
+        return [given.get(at, name) for at, name in enumerate(self.names)]
+
+    def require_positive(self, subject: str) -> int:
+        if len(self) > 2:
+            raise Unanswerable(
+                f"{subject} needs two classes, but there are {len(self):,}. Set one against the "
+                f"others first, with .one_vs_rest(label) for one of {listing(self.labels)}."
+            )
+        if self.positive is None:
+            raise Unanswerable(
+                f"{subject} depends on which class is positive, and that cannot be told from "
+                f"{listing(self.labels)}. Name the one that you are looking for in the call that "
+                f"reads the data: {either('pos_label', self.labels)}. "
+                "For cmx.from_table, layout= says it too."
+            )
+        return self.positive
+
+    def table_of(self, tp: float, fn: float, fp: float, tn: float) -> Array:
+        """The four cells, placed by where the positive class stands."""
+        return np.array([[tn, fp], [fn, tp]] if self.positive else [[tp, fn], [fp, tn]])
+
+    def against_rest(self, at: int) -> Classes:
+        """Two classes: all the others, then this one, which is positive."""
+        if len(self) == 2 and self.pooled is None:
+            return replace(self.picked([1 - at, at]), positive=1)
+        label, name = self.labels[at], self.names[at]
+        return Classes((f"not {label}", label), (f"not {name}", name), 1, ordered=True, rest=0)
+
+
+UNNAMED_PAIR = Classes((0, 1), ("Negative", "Positive"), positive=1)

@@ -1,0 +1,1 @@
+"""What takes matrices and sweeps alike: comparing models, and accepting either input."""

@@ -1,0 +1,202 @@
+"""Every kind of container, converted in one place and without a copy where possible."""
+
+import math
+import struct
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import suppress
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from cmx_viz.core.base.types import Array, Column, Label
+
+Unwrapped: TypeAlias = Any
+"""A NumPy array, or a pandas one where NumPy would lose the gaps, the order or speed."""
+
+TABLE = "The table"
+"""The role of a finished table of counts."""
+_CHUNK = 4096
+_MOST_DENSE_CELLS = 10**8
+
+
+def is_a(value: object, library: str, *types: str) -> bool:
+    """isinstance, for a library that need not be installed or loaded."""
+    module = sys.modules.get(library)
+    return module is not None and isinstance(value, tuple(getattr(module, t) for t in types))
+
+
+def column_names(source: Any) -> list[Label] | None:
+    """The names in a table of columns, or None for anything else."""
+    if is_a(source, "pyarrow", "Table", "RecordBatch"):
+        return list(source.column_names)
+    if is_a(source, "pandas", "DataFrame") or is_a(source, "polars", "DataFrame"):
+        return list(source.columns)
+    if isinstance(source, Mapping):
+        return list(source)
+    if isinstance(source, np.ndarray) and source.dtype.names:
+        return list(source.dtype.names)
+    return None
+
+
+def columns_of(table: Any) -> list[Column]:
+    """A table's columns by position, since pandas lets two share a name."""
+    if is_a(table, "pandas", "DataFrame"):
+        return [column for _, column in table.items()]
+    return [table[name] for name in column_names(table) or ()]
+
+
+def unwrap(source: Column, role: str) -> Unwrapped:
+    """One column as an array, or several as the columns of one."""
+    if callable(getattr(source, "predict", None)):
+        raise TypeError(
+            f"{role} is a model, not its output. Give model.predict_proba(X) for scores, or "
+            "model.predict(X) for predicted classes."
+        )
+    if isinstance(source, Mapping | Set) or not (
+        isinstance(source, Iterable) or hasattr(source, "__array__")
+    ):
+        raise TypeError(
+            f"{role} must hold one value for each case, such as a list, an array or a column, "
+            f"but it is of type {type(source).__name__}."
+        )
+    if column_names(source) is not None:
+        columns = [unwrap(column, role) for column in columns_of(source)]
+        return columns[0] if len(columns) == 1 else np.array(columns).T
+    array = _convert(source, role)
+    if array.ndim == 0:
+        raise TypeError(f"{role} is a single value. Give one for each case, as in [0, 1, 1].")
+    return array[:, 0] if isinstance(array, np.ndarray) and array.shape[1:] == (1,) else array
+
+
+def rereadable(source: Column) -> Column:
+    """An iterator as a list, for a caller that reads its column more than once."""
+    return list(source) if isinstance(source, Iterator) else source
+
+
+def as_variable(role: str) -> str:
+    """What advice calls a column in the code that it shows."""
+    return role if role.isidentifier() else "column"
+
+
+def joining_advice(role: str) -> str:
+    return (
+        "If they are batches or sentences, join them end to end on both sides, as in "
+        f"np.concatenate(list({as_variable(role)}))."
+    )
+
+
+def _convert(source: Any, role: str) -> Unwrapped:
+    if is_a(source, "polars", "Series"):
+        return _from_polars(source)
+    if is_a(source, "pyarrow", "Array", "ChunkedArray"):
+        return _from_arrow(source)
+    if is_a(source, "pandas", "Series", "Index"):
+        return _from_pandas(source.array)
+    if is_a(source, "pandas.api.extensions", "ExtensionArray"):
+        return _from_pandas(source)
+    if is_a(source, "numpy.ma", "MaskedArray"):
+        return _from_list(source.tolist(), role)
+    if is_a(source, "scipy.sparse", "sparray", "spmatrix"):
+        return _from_sparse(source, role)
+    if hasattr(source, "detach"):
+        return _from_tensor(source)
+    if hasattr(source, "__array__"):
+        return np.asarray(source)
+    return _from_list(source if isinstance(source, list | tuple) else list(source), role)
+
+
+def _from_list(items: list[Any] | tuple[Any, ...], role: str) -> Array:
+    first = items[0] if items else None
+    if hasattr(first, "detach"):
+        items = [_from_tensor(tensor) for tensor in items]
+    # Small integers and floats, the usual labels and scores, convert faster as bytes.
+    if isinstance(first, int):
+        with suppress(TypeError, ValueError):
+            small = np.frombuffer(bytearray(items), np.uint8)
+            return small.view(bool) if isinstance(first, bool) and small.max() <= 1 else small
+    if type(first) is float:
+        with suppress(struct.error):
+            return _packed_floats(items)
+    if not isinstance(first, str):
+        try:
+            array = np.array(items)
+        except ValueError:
+            problem = f"The rows of {role} are not all the same length."
+            advice = "" if role == TABLE else f" {joining_advice(role)}"
+            raise ValueError(problem + advice) from None
+        # NumPy would turn [1, "a"] into text, and round large integers beside a NaN.
+        if array.dtype.kind not in "US" and not (array.dtype == float and type(first) is int):
+            return array
+        if array.ndim > 1:
+            return np.array(items, object)
+    return np.fromiter(items, object, len(items))
+
+
+def _packed_floats(items: list[Any] | tuple[Any, ...]) -> Array:
+    floats = np.empty(len(items))
+    for start in range(0, len(items), _CHUNK):
+        chunk = items[start : start + _CHUNK]
+        struct.Struct(f"{len(chunk)}d").pack_into(floats.data, start * floats.itemsize, *chunk)
+    return floats
+
+
+def _from_sparse(table: Any, role: str) -> Array:
+    if math.prod(table.shape) > _MOST_DENSE_CELLS:
+        raise ValueError(
+            f"{role} is a sparse table of the shape {table.shape}, too large to make dense. Give "
+            "one column of classes or scores."
+        )
+    return np.asarray(table.toarray())
+
+
+def _from_tensor(tensor: Any) -> Array:
+    """NumPy takes no gradient, no other device and none of the short floats."""
+    tensor = tensor.detach()
+    if hasattr(tensor, "cpu"):
+        tensor = tensor.cpu()
+    try:
+        return np.asarray(tensor)
+    except TypeError:
+        return np.asarray(tensor.float())
+
+
+def _from_pandas(array: Any) -> Unwrapped:
+    if is_a(array, "pandas.arrays", "NumpyExtensionArray"):
+        return np.asarray(array)
+    if is_a(array.dtype, "pandas", "SparseDtype"):
+        return array.to_dense()
+    if is_a(array.dtype, "pandas", "ArrowDtype"):
+        return _from_arrow(sys.modules["pyarrow"].array(array))
+    numeric = array.dtype.kind in "biuf"
+    return array.to_numpy() if numeric and not np.any(array.isna()) else array
+
+
+def _from_arrow(column: Any) -> Unwrapped:
+    types = sys.modules["pyarrow"].types
+    kinds = (types.is_integer, types.is_floating, types.is_boolean)
+    is_plain = not column.null_count and any(is_kind(column.type) for is_kind in kinds)
+    if is_plain or types.is_nested(column.type):
+        return np.asarray(column)
+
+    import pandas as pd
+
+    if types.is_dictionary(column.type):
+        return pd.Categorical(column.to_pandas())
+    return pd.arrays.ArrowExtensionArray(column)
+
+
+def _from_polars(series: Any) -> Unwrapped:
+    pl = sys.modules["polars"]
+    if series.dtype.base_type() not in (pl.String, pl.Categorical, pl.Enum):
+        is_foreign = series.dtype.is_temporal() or str(series.dtype).endswith("Int128")
+        exact = series.dtype.is_float() or not (series.has_nulls() or is_foreign)
+        return np.asarray(series.to_numpy() if exact else np.array(series.to_list(), object))
+
+    import pandas as pd
+
+    ordered = series.dtype == pl.Enum
+    if not ordered:
+        series = series.cast(pl.Enum(series.unique().drop_nulls().cast(pl.String)))
+    codes = series.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+    return pd.Categorical.from_codes(codes, series.dtype.categories.to_list(), ordered=ordered)

@@ -1,0 +1,1 @@
+"""Finished tables: their labels, totals and shares."""

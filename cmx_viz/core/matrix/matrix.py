@@ -1,0 +1,481 @@
+"""The confusion matrix as a value."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, cast, overload
+
+import numpy as np
+
+from cmx_viz.core.base.classes import Classes
+from cmx_viz.core.base.display import Displayable
+from cmx_viz.core.base.frozen import Frozen
+from cmx_viz.core.base.messages import Unanswerable, check_number, suggestion
+from cmx_viz.core.base.notes import Note, Notes, merged
+from cmx_viz.core.base.story import Story
+from cmx_viz.core.base.types import Array, Average, Basis, DisplayLabels, Label
+from cmx_viz.core.inputs.columns.numeric import exact_counts
+from cmx_viz.core.inputs.columns.pairs import Pairs
+from cmx_viz.core.inputs.labels.listed import read_names
+from cmx_viz.core.matrix import regroup
+from cmx_viz.core.matrix.confusions import Confusions, rank_confusions
+from cmx_viz.core.matrix.matrix_intervals import Method, matrix_interval
+from cmx_viz.core.metrics.catalogue import Catalogue
+from cmx_viz.core.metrics.measure import Measure, check_average, per_class
+from cmx_viz.core.metrics.metric import Metric, find_metric
+from cmx_viz.core.metrics.tally import CELLS, Tally
+from cmx_viz.core.stats.interval import Interval
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHARES_OF: dict[Basis, str] = {"row shares": "actual", "column shares": "predicted"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ConfusionMatrix(Catalogue, Displayable, Frozen):
+    """Cases counted by actual class (rows) and predicted class (columns). Immutable.
+
+    Make one with ``confusion_matrix``, ``from_counts``, ``from_rates`` or ``from_table``. It
+    indexes like an array, and each metric is an attribute.
+
+    Examples
+    --------
+    >>> cm = cmx.from_counts(tp=3, fn=2, fp=1, tn=4)
+    >>> cm.tolist(), cm.total, cm.recall, cm.precision
+    ([[4, 1], [2, 3]], 10, 0.6, 0.75)
+    """
+
+    table: Array
+    classes: Classes
+    basis: Basis = "counted"
+    story: Story | None = None
+    history: Notes = ()
+    """The notes on how it was read and made."""
+    sample: Array | None = None
+    """The observed table behind one that was moved to another prevalence."""
+    source: ConfusionMatrix | None = None
+    """The matrix of which this one is a zoom."""
+
+    def __post_init__(self) -> None:
+        self.table.flags.writeable = False
+        if not isinstance(self.story, Story | None):
+            raise TypeError("story= takes a cmx.Story, as in cmx.Story(case='day').")
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        """The classes, in the order of the rows and columns."""
+        return self.classes.labels
+
+    @property
+    def pos_label(self) -> Label:
+        """The positive class, or None."""
+        return self.classes.pos_label
+
+    @property
+    def notes(self) -> Notes:
+        """What every display must say about it."""
+        if self.basis in _SHARES_OF:
+            return (
+                Note(
+                    f"Each {_SHARES_OF[self.basis]} class adds up to 100%, so its size is not "
+                    "known."
+                ),
+                *self.history,
+            )
+        if self.basis != "expected":
+            return self.history
+        where = ""
+        if self.pos_label is not None and self.total:
+            where = f" at a prevalence of {100 * self.prevalence:.6g}%"
+        return (Note(f"Expected counts{where}, not observed ones."), *self.history)
+
+    @property
+    def unzoomed(self) -> ConfusionMatrix:
+        """The matrix with all of its classes. A zoom is only a view of it."""
+        return self if self.source is None else self.source
+
+    @cached_property
+    def total(self) -> float:
+        """All the cases."""
+        return cast(float, self.table.sum().item())
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.table.shape
+
+    @property
+    def tp(self) -> float:
+        """True positives."""
+        return self.cells("TP")["TP"]
+
+    @property
+    def fn(self) -> float:
+        """False negatives."""
+        return self.cells("FN")["FN"]
+
+    @property
+    def fp(self) -> float:
+        """False positives."""
+        return self.cells("FP")["FP"]
+
+    @property
+    def tn(self) -> float:
+        """True negatives."""
+        return self.cells("TN")["TN"]
+
+    def cells(self, needed_for: str = "Naming the cells") -> dict[str, float]:
+        """TP, FN, FP and TN by name."""
+        flip = 1 if self.classes.require_positive(needed_for) == 0 else -1
+        return dict(zip(CELLS, self.table.ravel().tolist()[::flip], strict=True))
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return Pairs.of(self.table)
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally.of(self.pairs, len(self))
+
+    @overload
+    def metric(
+        self,
+        metric: str | Metric,
+        *,
+        average: None,
+        zero_division: float | None = ...,
+        **arguments: float,
+    ) -> Array: ...
+    @overload
+    def metric(
+        self,
+        metric: str | Metric,
+        *,
+        average: Average = ...,
+        zero_division: float | None = ...,
+        **arguments: float,
+    ) -> float: ...
+    def metric(
+        self,
+        metric: str | Metric,
+        *,
+        average: Average | None = "binary",
+        zero_division: float | None = None,
+        **arguments: float,
+    ) -> float | Array:
+        """A metric by name. Undefined is NaN.
+
+        Parameters
+        ----------
+        average
+            "macro", "weighted" or "micro" over the classes, or None for one value a class.
+        zero_division
+            The value to use where the metric is 0/0. NaN leaves such a class out of an average.
+        **arguments
+            The metric's parameters, such as ``beta``.
+
+        Examples
+        --------
+        >>> cm = cmx.from_table([[2, 0, 0], [1, 1, 0], [0, 1, 3]])
+        >>> cm.metric("recall", average=None).tolist(), cm.metric("recall", average="macro")
+        ([1.0, 0.5, 0.75], 0.75)
+        """
+        found = find_metric(metric, **arguments)
+        check_average(found, average)
+        if zero_division is not None and zero_division == zero_division:
+            check_number("zero_division", zero_division, *found.bounds)
+        measure = replace(self.measure(found, average or "macro"), zero_division=zero_division)
+        if not self.can_give(measure):
+            self.require_class_sizes(measure.title if average else found.heading)
+        if average is None:
+            values = per_class(found, self.tally, zero_division)
+            return np.where(np.arange(len(self)) == self.classes.pooled, math.nan, values)
+        if measure.positive is None:
+            return float(measure.of(self.unzoomed.tally))
+        # Python's integers keep the products of very large counts exact.
+        return float(measure.of_sums(self.cells()))
+
+    def measure(self, metric: Metric, average: Average = "binary") -> Measure:
+        """How a metric is to be taken of this matrix."""
+        check_average(metric, average)
+        if average != "binary" or (metric.whole is not None and self.classes.positive is None):
+            return Measure(metric, average)
+        if len(self.unzoomed) > 2:
+            raise Unanswerable(
+                f"With {len(self.unzoomed):,} classes, each has its own {metric.name}. Average "
+                f"them with cm.metric({metric.name!r}, average='macro'), list them with "
+                f"average=None, or pick one with cm.one_vs_rest(label).{metric.name}."
+            )
+        return Measure(metric, average, self.classes.require_positive(metric.title))
+
+    @property
+    def has_class_sizes(self) -> bool:
+        """False for a table that was normalised by row or by column."""
+        return self.basis not in _SHARES_OF
+
+    def can_give(self, measure: Measure) -> bool:
+        """Whether a measure is known, which not all are without the sizes of the classes."""
+        if self.has_class_sizes:
+            return True
+        classes = len(self) + (self.classes.rest is not None)
+        return not measure.needs_class_sizes(classes, axis=int(self.basis == "column shares"))
+
+    def require_class_sizes(self, subject: str) -> None:
+        if not self.has_class_sizes:
+            raise Unanswerable(
+                f"{subject} depends on the size of each {_SHARES_OF[self.basis]} class, and this "
+                "table holds only shares of them. Read the counts instead, as from pd.crosstab "
+                "without normalize=, or give the sizes: cmx.from_table(table, class_sizes=sizes)."
+            )
+
+    def interval(
+        self,
+        metric: str | Metric,
+        *,
+        level: float = 0.95,
+        method: Method | None = None,
+        average: Average = "binary",
+        random_state: int = 0,
+        **arguments: float,
+    ) -> Interval:
+        """How sure a metric is, given the number of cases.
+
+        Parameters
+        ----------
+        method
+            By default "wilson" for a proportion and "log" for a ratio. The rest take "bayes" with
+            two classes, and with more "cmx-jackknife", this project's own. "exact" is
+            Clopper-Pearson.
+        random_state
+            Seeds "bayes", so that a rerun gives the same figures.
+
+        Examples
+        --------
+        >>> cmx.from_counts(tp=119, fn=56, fp=15, tn=893).interval("sensitivity", method="exact")
+        Sensitivity 68.0% (95% CI 60.5% to 74.8%, Clopper-Pearson)
+        """
+        found = find_metric(metric, **arguments)
+        return matrix_interval(self, found, average, level, method, random_state)
+
+    def one_vs_rest(self, label: Label) -> ConfusionMatrix:
+        """A two-class matrix in which this class is positive and all the others are negative."""
+        at = self._own_class(label)
+        tp, fn, fp, tn = (counts[at] for counts in self.tally)
+        sample = self.sample if self.sample is None or at else np.flip(self.sample)
+        table = np.array([[tn, fp], [fn, tp]])
+        classes = self.unzoomed.classes
+        classes = classes.against_rest(classes.index(self.labels[at]))
+        alone = replace(self, table=table, classes=classes, sample=sample, source=None)
+        story = self.story if at == self.classes.positive else self._story_without_sides
+        return replace(alone, history=self.unzoomed.history, story=story)._facing(self.pos_label)
+
+    def top_confusions(self, n: int = 10, *, by: Literal["count", "share"] = "count") -> Confusions:
+        """The n largest errors, by count or by share of the actual class.
+
+        Examples
+        --------
+        >>> cmx.confusion_matrix(list("aaabbc"), list("abbbac")).top_confusions(1)[0]
+        Confusion(actual='a', predicted='b', count=2, share=0.666...)
+        """
+        return rank_confusions(self, n, by)
+
+    def at_prevalence(self, prevalence: float) -> ConfusionMatrix:
+        """The expected counts for the same sensitivity and specificity in another population.
+
+        Its intervals come from the cases that were observed, and take the prevalence as known.
+
+        Examples
+        --------
+        >>> round(cmx.from_counts(tp=90, fn=10, fp=9, tn=91).at_prevalence(0.01).ppv, 4)
+        0.0917
+        """
+        positive = self.classes.require_positive("at_prevalence")
+        share = check_number("prevalence", prevalence, 0, 1)
+        if not self.can_give(self.measure(find_metric("youden_j"))):
+            self.require_class_sizes("at_prevalence")
+        if not (actual := self.tally.actual).all():
+            raise ValueError(
+                f"There are no actual cases of {self.labels[actual.argmin()]!r}, so how the test "
+                "treats them is unknown, at any prevalence."
+            )
+        wanted = np.where(np.arange(2) == positive, share, 1 - share) * self.total
+        table = self.table / actual[:, None] * wanted[:, None]
+        sample = self.table if self.basis == "counted" else self.sample
+        return replace(
+            self, table=table, basis="expected", sample=sample if 0 < share < 1 else None
+        )
+
+    def order_by_similarity(self) -> ConfusionMatrix:
+        """The same matrix, with the classes that are confused with each other side by side."""
+        return self._regrouped(regroup.by_similarity(self.classes, self.pairs, self.tally.actual))
+
+    def zoom(self, labels: Iterable[Label]) -> ConfusionMatrix:
+        """A view of these classes, with the rest pooled as "other" so that the totals hold.
+
+        Its overall figures and averages remain those of the whole matrix.
+        """
+        grouping = regroup.zoom(self.classes, labels)
+        if grouping.classes.pooled is None:
+            return self._regrouped(grouping)
+        return replace(self._regrouped(grouping), source=self.unzoomed)
+
+    def merge(self, groups: regroup.Groups) -> ConfusionMatrix:
+        """A coarser problem, with classes joined into groups. The rest stay.
+
+        Give ``{"pet": ["cat", "dog"]}``, or a function from a class to its group.
+        """
+        group_by_class = regroup.group_of_each(self.classes, groups)
+        if self.source is None:
+            return self._regrouped(regroup.merge(self.classes, group_by_class))
+        shown = {
+            self.labels[at]: group_by_class.get(at, self.labels[at]) for at in self.own_classes
+        }
+        assert self.classes.pooled is not None
+        rest = group_by_class.get(self.classes.pooled)
+        coarser = self.source.merge(lambda label: shown.get(label, rest))
+        return coarser if rest is not None else coarser.zoom(dict.fromkeys(shown.values()))
+
+    def relabel(
+        self,
+        *,
+        pos_label: Label = None,
+        display_labels: DisplayLabels | None = None,
+        story: Story | None = None,
+    ) -> ConfusionMatrix:
+        """The same counts with another positive class, other names or another story."""
+        classes = self.classes.with_names(read_names(display_labels))
+        renamed = replace(self, classes=classes)
+        if self.source is not None:
+            shown = {classes.labels[at]: classes.names[at] for at in self.own_classes}
+            renamed = replace(
+                renamed, source=self.source.relabel(display_labels=shown, story=story)
+            )
+        classes = classes.with_positive(pos_label)
+        if self.source is not None and pos_label is not None:
+            renamed = renamed.one_vs_rest(pos_label)
+        else:
+            renamed = replace(renamed, classes=classes)._facing(self.pos_label)
+        return replace(renamed, story=story) if story else renamed
+
+    @property
+    def own_classes(self) -> list[int]:
+        """The positions of the classes, without the one into which a zoom pools the others."""
+        return [at for at in range(len(self)) if at != self.classes.pooled]
+
+    @property
+    def _story_without_sides(self) -> Story | None:
+        return self.story and self.story.without_sides()
+
+    def _own_class(self, label: Label) -> int:
+        at = self.classes.index(label)
+        if at == self.classes.pooled:
+            raise ValueError(
+                f"{label!r} only stands for the classes that the zoom hides. To judge them as one "
+                "class, join them with .merge() in place of the zoom."
+            )
+        return at
+
+    def _facing(self, former_positive: Label) -> ConfusionMatrix:
+        """With words that fit its positive class, which may no longer be the former one."""
+        if former_positive in (None, self.pos_label):
+            return self
+        history = tuple(note.turned() for note in self.history)
+        return replace(self, history=history, story=self._story_without_sides)
+
+    def _regrouped(self, grouping: regroup.Grouping) -> ConfusionMatrix:
+        classes, group_of = grouping
+        moved = self.pairs.moved(group_of, group_of)
+        regrouped = replace(self, table=moved.table(len(classes)), classes=classes)
+        if len(classes) == len(self):
+            order = np.ix_(group_of.argsort(), group_of.argsort())
+            return replace(regrouped, sample=None if self.sample is None else self.sample[order])
+        self.require_class_sizes("Joining classes")
+        hidden = (moved.rows == moved.columns) & (self.pairs.rows != self.pairs.columns)
+        note = Note(
+            "Errors within a group, now on the diagonal", moved.amounts[hidden].sum().item()
+        )
+        history = merged((*self.history, note)) if note.count else self.history
+        return replace(regrouped, history=history, story=self._story_without_sides, sample=None)
+
+    def __add__(self, other: ConfusionMatrix) -> ConfusionMatrix:
+        """Batches and folds add up, aligned by label."""
+        if not isinstance(other, ConfusionMatrix):
+            return NotImplemented
+        if self.source is not None or other.source is not None:
+            return self._add_zoom(other)
+        for part in (self, other):
+            part.require_class_sizes("A sum")
+        classes, own, theirs = regroup.union(self.classes, other.classes)
+        basis = max(self.basis, other.basis, key=("counted", "weighted", "expected").index)
+        if basis == "counted":
+            exact_counts(np.array([self.total, other.total]), "the two matrices")
+        table = self.pairs.moved(own, own).table(len(classes))
+        table = table + other.pairs.moved(theirs, theirs).table(len(classes))
+        history = merged(self.history + other.history)
+        return ConfusionMatrix(table, classes, basis, self.story or other.story, history)
+
+    def _add_zoom(self, other: ConfusionMatrix) -> ConfusionMatrix:
+        shown, also = ([part.labels[at] for at in part.own_classes] for part in (self, other))
+        if set(shown) != set(also):
+            raise ValueError(
+                "A zoomed matrix pools other classes. Add the matrices first, then zoom."
+            )
+        return (self.unzoomed + other.unzoomed).zoom(shown)
+
+    def __radd__(self, start: int) -> ConfusionMatrix:
+        return self if isinstance(start, int) and start == 0 else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ConfusionMatrix):
+            return NotImplemented
+        same_classes = (self.labels, self.pos_label) == (other.labels, other.pos_label)
+        return (
+            same_classes and self.source == other.source and np.array_equal(self.table, other.table)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.labels, self.total))
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __iter__(self) -> Iterator[Array]:
+        return iter(self.table)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self.table[index]
+        return found if found.ndim else found.item()
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(self.table, dtype, copy=copy)
+
+    def ravel(self) -> Array:
+        """The cells row by row: ``tn, fp, fn, tp`` when the positive class is second."""
+        return self.table.ravel()
+
+    def tolist(self) -> list[list[float]]:
+        """The rows as plain lists."""
+        return [row.tolist() for row in self.table]
+
+    def to_frame(self, *, names: bool = False) -> pd.DataFrame:
+        """A DataFrame labelled by class, which ``from_table`` reads back.
+
+        With ``names=True`` it is labelled with the display names.
+        """
+        import pandas as pd
+
+        rows = pd.Index(self.classes.names if names else self.labels, name="actual")
+        columns = pd.Index(self.classes.predicted_names if names else self.labels, name="predicted")
+        return pd.DataFrame(self.table, rows, columns, copy=True)
+
+    if not TYPE_CHECKING:  # Hidden so that type checkers still catch a mistyped name.
+
+        def __getattr__(self, name: str) -> Any:
+            if hasattr(type(self), name):
+                # It exists but cannot be given, and its own error says why.
+                return object.__getattribute__(self, name)
+            known = [] if name.startswith("_") else [n for n in dir(self) if n[0] != "_"]
+            raise AttributeError(f"A confusion matrix has no {name!r}.{suggestion(name, known)}")

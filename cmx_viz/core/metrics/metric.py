@@ -1,0 +1,186 @@
+"""What a metric is: one record, from which everything else about it follows."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, Self, overload
+
+import numpy as np
+
+from cmx_viz.core.base.messages import Unanswerable, check_number, suggestion
+from cmx_viz.core.metrics.areas import AREA_NAMES, Area
+from cmx_viz.core.metrics.formula import Formula, Parameter, Values
+from cmx_viz.core.metrics.tally import Tally
+
+REGISTRY: dict[str, Metric] = {}
+"""Every metric, under its name and each of its aliases."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Metric(Formula):
+    """A metric. Assigned in ``Catalogue`` or given to ``register``, it is known everywhere.
+
+    The sentences may use ``{positives}``, ``{negatives}``, ``{flagged}``, ``{cleared}`` and
+    ``{cases}`` from the story, and the answer may use ``{value}``.
+    """
+
+    title: str
+    formula: Formula
+    _: KW_ONLY
+    question: str
+    answer: str
+    blind_spot: str
+    also: str = ""
+    """Its other titles."""
+    whole: Formula | None = None
+    """Its form for any number of classes, if it does not depend on a positive class."""
+    unit: Literal["share", "index", "ratio", "amount"] = "share"
+    bounds: tuple[float, float] = (0, 1)
+    better: Literal["higher", "lower"] | None = "higher"
+    names: list[str] = field(default_factory=list)
+    arguments: Mapping[str, float] = field(default_factory=dict)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.names.append(name)
+        REGISTRY[name] = self
+
+    @overload
+    def __get__(self, matrix: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, matrix: object, owner: type) -> float: ...
+    def __get__(self, matrix: Any, owner: type) -> Self | float:
+        return self if matrix is None else float(matrix.metric(self))
+
+    def __repr__(self) -> str:
+        return f"<Metric {self.heading}>"
+
+    @property
+    def name(self) -> str:
+        return self.names[0] if self.names else self.title
+
+    @property
+    def heading(self) -> str:
+        """The title, with any parameter's value in place of its sign: "F2 score"."""
+        title = self.title
+        for parameter in self.parameters:
+            if parameter.name in self.arguments:
+                title = title.replace(parameter.sign, f"{self.arguments[parameter.name]:g}")
+        return title
+
+    def heading_for(self, average: str) -> str:
+        return self.heading if average == "binary" else f"{self.heading}, {average} average"
+
+    @property
+    def key(self) -> str:
+        """Tells it from any other metric, including itself with other parameters."""
+        return self.heading if self.arguments else self.name
+
+    def called(self, alias: str) -> Metric:
+        """Under the title that goes with an alias, so that "sensitivity" is answered as asked."""
+        titles = self.also.split(", ")
+        asked = [title for title in titles if _key(title) == alias != self.name]
+        if not asked:
+            return self
+        others = [
+            self.title.lower() if self.title[1].islower() else self.title,
+            *(t for t in titles if t not in asked),
+        ]
+        return replace(self, title=asked[0][0].upper() + asked[0][1:], also=", ".join(others))
+
+    @property
+    def parts(self) -> tuple[Formula, ...]:
+        return (self.formula,)
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return tuple(dict.fromkeys(node for node in self.walk() if isinstance(node, Parameter)))
+
+    def evaluate(self, values: Values) -> Any:
+        return self.formula.evaluate({**values, **self.arguments})
+
+    def of_cells(self, cells: Values) -> Any:
+        """The value for TP, FN, FP and TN, which may be arrays."""
+        with np.errstate(all="ignore"):
+            value = self.evaluate(cells)
+        if self.whole is not None and (undefined := np.isnan(value)).any():
+            # Balanced accuracy still has a value when one class has no cases.
+            value = np.array(value)
+            there = {name: np.broadcast_to(n, value.shape)[undefined] for name, n in cells.items()}
+            value[undefined] = self.of_whole(Tally.of_cells(there).whole())
+        return value
+
+    def of_whole(self, sums: Values) -> Any:
+        """The value for the symbols of its many-class form."""
+        assert self.whole is not None
+        with np.errstate(all="ignore"):
+            return self.whole.evaluate({**sums, **self.arguments})
+
+    def given(self, **arguments: float) -> Metric:
+        """This metric with its parameters chosen."""
+        if not (arguments or self.parameters):
+            return self
+        wanted = [parameter.name for parameter in self.parameters]
+        if unknown := [name for name in arguments if name not in wanted]:
+            raise TypeError(f"{self.name} takes no {unknown[0]}=.{suggestion(unknown[0], wanted)}")
+        chosen = {**self.arguments, **arguments}
+        if len(chosen) < len(wanted):
+            example = ", ".join(f"{p.name}={p.example:g}" for p in self.parameters)
+            raise Unanswerable(
+                f"{self.name} needs more, as in .metric({self.name!r}, {example}). In a list of "
+                f"metrics, write cmx.ConfusionMatrix.{self.name}.given({example})."
+            )
+        return replace(self, arguments={name: check_number(name, chosen[name]) for name in wanted})
+
+
+def find_metric(metric: str | Metric, **arguments: float) -> Metric:
+    """A metric by name, alias or title. "f2" and "f0.5" stand for fbeta with that beta."""
+    if isinstance(metric, Metric):
+        return metric.given(**arguments)
+    if not isinstance(metric, str):
+        raise TypeError(f"Name the metric, as in 'recall', not with a {type(metric).__name__}.")
+    key = _key(metric)
+    found = REGISTRY.get(key) or {_key(m.title): m for m in REGISTRY.values()}.get(key)
+    if found is not None:
+        return found.called(key).given(**arguments)
+    if beta := re.fullmatch(r"f(\d+(?:\.\d+)?)", key):
+        return REGISTRY["fbeta"].given(beta=float(beta[1])).given(**arguments)
+    hint = suggestion(key, REGISTRY) or f" The metrics are {', '.join(m.name for m in metrics())}."
+    if area := area_named(metric):
+        hint = (
+            f" It belongs to a sweep: with sw = cmx.sweep(y_true, y_score), use sw.{area} or "
+            f"sw.interval({area!r}). print(sw) says what the areas mean."
+        )
+    raise ValueError(f"There is no metric {metric!r} of a confusion matrix.{hint}")
+
+
+def area_named(metric: object) -> Area | None:
+    """The area under a curve that this name stands for, if any."""
+    return AREA_NAMES.get(_key(metric)) if isinstance(metric, str) else None
+
+
+def find_metrics(
+    chosen: str | Metric | Iterable[str | Metric] | None, usual: Iterable[str]
+) -> list[Metric]:
+    listed = (
+        [chosen] if isinstance(chosen, str | Metric) else list(usual if chosen is None else chosen)
+    )
+    if not listed:
+        raise ValueError("metrics= is empty. Name at least one, as in metrics=['recall'].")
+    return [find_metric(metric) for metric in listed]
+
+
+def metrics() -> list[Metric]:
+    """Each metric once, in the order of the catalogue."""
+    return list(dict.fromkeys(REGISTRY.values()))
+
+
+def _key(name: str) -> str:
+    name = re.sub(r"^lr[-−]$", "lr_minus", name.strip().lower().replace("lr+", "lr_plus"))
+    return re.sub(r"[\s-]+", "_", name)
+
+
+UNBOUNDED = (0, math.inf)

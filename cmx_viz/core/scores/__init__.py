@@ -1,0 +1,1 @@
+"""The sweep: scores ranked once, and all that is read from them."""

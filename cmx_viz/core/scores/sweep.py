@@ -1,0 +1,258 @@
+"""The counts at every threshold."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Unpack, cast
+
+import numpy as np
+
+from cmx_viz.core.base.classes import Classes
+from cmx_viz.core.base.display import Displayable
+from cmx_viz.core.base.documenting import documented
+from cmx_viz.core.base.notes import Note, Notes
+from cmx_viz.core.base.options import SHARED, SweepOptions
+from cmx_viz.core.base.story import Story
+from cmx_viz.core.base.types import Array, Basis, Column, DisplayLabels, Label
+from cmx_viz.core.inputs.columns.numeric import Numeric, read_numbers
+from cmx_viz.core.inputs.labels.listed import read_names
+from cmx_viz.core.inputs.rows import Rows, read_rows
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.core.metrics.areas import Area
+from cmx_viz.core.metrics.formula import Values
+from cmx_viz.core.metrics.metric import Metric, area_named, find_metric
+from cmx_viz.core.scores.area_intervals import AreaMethod, area_interval
+from cmx_viz.core.scores.ranking import Ranking
+from cmx_viz.core.scores.scoring import Scoring
+from cmx_viz.core.scores.thresholds import best_position
+from cmx_viz.core.stats.interval import Interval, require_sample
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep(Displayable):
+    """The confusion matrix at every threshold of a score. Immutable; made by ``sweep``.
+
+    With a score for each of three or more classes it holds each class against the rest.
+    """
+
+    rankings: tuple[Ranking, ...]
+    classes: Classes
+    basis: Basis = "counted"
+    story: Story | None = None
+    notes: Notes = ()
+
+    @classmethod
+    def of(cls, rows: Rows, scores: Numeric, scoring: Scoring | None = None) -> Sweep:
+        """Rank some rows. A part of the rows needs the scoring that was settled on all of them."""
+        scoring = scoring or Scoring.of(rows, scores)
+        rankings = tuple(
+            Ranking.of(column, is_positive, rows.weights, low_is_positive=scoring.low_is_positive)
+            for column, is_positive in scoring.columns(rows, scores)
+        )
+        return cls(rankings, scoring.classes, rows.basis, scoring.story, rows.notes + scoring.notes)
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        """The classes, in order."""
+        return self.classes.labels
+
+    @property
+    def pos_label(self) -> Label:
+        """The positive class, or None with three classes or more."""
+        return self.classes.pos_label
+
+    @property
+    def total(self) -> float:
+        """All the cases."""
+        return self.rankings[0].positive.total + self.rankings[0].negative.total
+
+    @property
+    def ranking(self) -> Ranking:
+        self.classes.require_positive("A single curve, threshold or interval")
+        return self.rankings[0]
+
+    @property
+    def roc_auc(self) -> float:
+        """The chance that a positive case outscores a negative one; a macro average if many."""
+        return self._mean_area("roc_auc")
+
+    @property
+    def average_precision(self) -> float:
+        """The area under the stepped precision-recall curve; a macro average if many."""
+        return self._mean_area("average_precision")
+
+    @property
+    def thresholds(self) -> Array:
+        """One that flags nothing, then each distinct score, ending with all cases flagged."""
+        return self.ranking.every_threshold[0]
+
+    def metric(self, metric: str | Metric, **arguments: float) -> Array:
+        """A metric's value at each of ``thresholds``."""
+        return np.asarray(find_metric(metric, **arguments).of_cells(self._cells()))
+
+    def at(self, threshold: float) -> ConfusionMatrix:
+        """The matrix from flagging ``score >= threshold``, or ``<=`` where low is positive."""
+        if not isinstance(threshold, numbers.Real) or math.isnan(threshold):
+            raise ValueError(f"A threshold is a number, as in .at(0.5), not {threshold!r}.")
+        table = self.classes.table_of(*self.ranking.cells_at(threshold).values())
+        note = Note(
+            f"Threshold: {self.rule(threshold)}.",
+            other_way=f"Threshold: {self.rule(threshold, flags=False)}.",
+            caveat=(
+                "The intervals assume a threshold fixed beforehand. One chosen on these same "
+                "cases will usually do worse on new ones."
+            ),
+        )
+        return ConfusionMatrix(table, self.classes, self.basis, self.story, (note, *self.notes))
+
+    def rule(self, threshold: float, *, flags: bool = True) -> str:
+        """Which cases a threshold flags, as in "score ≥ 0.5", or which it does not."""
+        score = (self.story and self.story.score) or "score"
+        flagging, clearing = ("≤", ">") if self.ranking.low_is_positive else ("≥", "<")
+        sign = flagging if flags else clearing
+        return f"{score} {sign} {self.ranking.shortest(threshold)}"
+
+    def best_threshold(
+        self,
+        metric: str | Metric | None = None,
+        *,
+        at_least: Mapping[str, float] | None = None,
+        at_most: Mapping[str, float] | None = None,
+        **arguments: float,
+    ) -> float:
+        """The threshold at which a metric is best, in the metric's own direction.
+
+        Of tied thresholds it takes the one with the fewest errors, then the one that flags the
+        fewest cases. It is one of the scores, or infinite when flagging nothing is best.
+
+        Parameters
+        ----------
+        metric
+            Any metric. Leave it out and give ``cost_fp`` and ``cost_fn`` for the lowest cost.
+        at_least, at_most
+            Constraints on other metrics, as in ``at_least={"recall": 0.95}``.
+
+        Examples
+        --------
+        >>> sw = cmx.sweep([0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.6, 0.9])
+        >>> sw.best_threshold("f1"), sw.best_threshold(cost_fp=5, cost_fn=1)
+        (0.4, 0.9)
+        >>> sw.best_threshold("specificity", at_least={"recall": 0.95})
+        0.4
+        """
+        if metric is None and not arguments:
+            raise TypeError(
+                "Say what best means: .best_threshold('f1'), or "
+                ".best_threshold(cost_fp=1, cost_fn=5) for the lowest cost."
+            )
+        found = find_metric(metric or "cost", **arguments)
+        position = best_position(self._cells(), found, at_least or {}, at_most or {})
+        return cast(float, self.thresholds.item(position))
+
+    def interval(
+        self,
+        metric: Area = "roc_auc",
+        *,
+        level: float = 0.95,
+        method: AreaMethod | None = None,
+        n_resamples: int = 2000,
+        random_state: int = 0,
+    ) -> Interval:
+        """How sure "roc_auc" or "average_precision" is.
+
+        Parameters
+        ----------
+        method
+            The default, "cmx-jackknife", is this project's own. It holds up on small samples,
+            noisy labels and an area of 1. "delong" is the plain interval that pROC reports.
+            "bootstrap" resamples each class ``n_resamples`` times.
+
+        Examples
+        --------
+        >>> cmx.sweep([0] * 5 + [1] * 5, range(10)).interval("roc_auc")
+        ROC AUC 1.000 (95% CI 0.4... to 1.000, cmx_viz's own adjusted jackknife)
+        """
+        require_sample(self.basis)
+        if (area := area_named(metric)) is None:
+            raise ValueError(
+                f"A sweep has intervals for 'roc_auc' and 'average_precision'. For {metric!r}, "
+                f"choose a threshold first: sw.at(threshold).interval({metric!r})."
+            )
+        return area_interval(self.ranking, area, level, method, n_resamples, random_state)
+
+    def one_vs_rest(self, label: Label) -> Sweep:
+        """The two-class sweep of one class's scores against all the other classes."""
+        at = self.classes.index(label)
+        if at == self.classes.positive:
+            return self
+        if len(self.classes) == 2:
+            raise ValueError(f"These scores are for {self.pos_label!r}, not for {label!r}.")
+        return replace(self, rankings=(self.rankings[at],), classes=self.classes.against_rest(at))
+
+    def relabel(
+        self, *, display_labels: DisplayLabels | None = None, story: Story | None = None
+    ) -> Sweep:
+        """The same sweep with other names or another story."""
+        classes = self.classes.with_names(read_names(display_labels))
+        return replace(self, classes=classes, story=story or self.story)
+
+    def to_frame(self, *, names: bool = False) -> pd.DataFrame:
+        """A row for each threshold; with three classes or more, each class's two areas.
+
+        With ``names=True`` the classes have their display names.
+        """
+        import pandas as pd
+
+        if len(self.rankings) > 1:
+            rows = [(r.positive.total, r.roc_auc, r.average_precision) for r in self.rankings]
+            index = pd.Index(self.classes.names if names else self.labels, name="class")
+            return pd.DataFrame(rows, index, ["cases", "roc_auc", "average_precision"])
+        thresholds, tp, fp = self.ranking.every_threshold
+        counts = self.ranking.cells(tp.copy(), fp.copy())
+        columns = {"threshold": thresholds.copy()} | {name.lower(): counts[name] for name in counts}
+        cells = self._cells()
+        for name in ("recall", "specificity", "fpr", "precision", "f1"):
+            columns[name] = find_metric(name).of_cells(cells)
+        return pd.DataFrame(columns, copy=False)
+
+    def _cells(self) -> Values:
+        _, tp, fp = self.ranking.every_threshold
+        return self.ranking.cells(tp.astype(float), fp.astype(float))
+
+    def _mean_area(self, area: Area) -> float:
+        values: list[Any] = [getattr(r, area) for r in self.rankings if r.positive.total]
+        return math.fsum(values) / len(values) if values else math.nan
+
+
+@documented(SHARED, SweepOptions)
+def sweep(y_true: Column, y_score: Column, **options: Unpack[SweepOptions]) -> Sweep:
+    """Count the four outcomes at every threshold of a score.
+
+    To judge one column of scores against three classes or more, list them in ``labels`` and name
+    its class in ``pos_label``.
+
+    Returns
+    -------
+    Sweep
+        The areas, the matrix at any threshold, and the best threshold for any metric.
+
+    See Also
+    --------
+    confusion_matrix : Count predicted classes.
+    plot_roc : Draw the ROC curve.
+    compare : Test one model against another.
+
+    Examples
+    --------
+    >>> sw = cmx.sweep([0, 0, 1, 1], [0.2, 0.6, 0.6, 0.9])
+    >>> sw.roc_auc, round(sw.average_precision, 4), sw.at(0.6).tolist()
+    (0.875, 0.8333, [[1, 1], [0, 2]])
+    """
+    rows = read_rows(y_true, {"y_score": (y_score, read_numbers)}, options, SweepOptions)
+    return Sweep.of(rows, rows.columns["y_score"])

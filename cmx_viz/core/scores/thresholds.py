@@ -1,0 +1,50 @@
+"""Choosing a threshold."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from cmx_viz.core.base.messages import check_number
+from cmx_viz.core.base.types import Array
+from cmx_viz.core.metrics.formula import Values
+from cmx_viz.core.metrics.metric import Metric, find_metric
+
+# Values this close differ only by rounding.
+_TIE = 1e-13
+
+
+def best_position(
+    cells: Values, metric: Metric, at_least: Mapping[str, float], at_most: Mapping[str, float]
+) -> int:
+    """Of the best thresholds, the one with the fewest errors, and then the fewest flagged."""
+    if metric.better is None:
+        raise ValueError(f"{metric.title} is the same at every threshold. Choose another metric.")
+    values = metric.of_cells(cells) * (1 if metric.better == "higher" else -1)
+    eligible = ~np.isnan(values)
+    if not eligible.any():
+        raise ValueError(f"{metric.heading} is undefined at every threshold: a class has no cases.")
+    for limits, is_floor in ((at_least, True), (at_most, False)):
+        if not isinstance(limits, Mapping):
+            raise TypeError("A constraint names its metric, as in at_least={'recall': 0.95}.")
+        for name, limit in limits.items():
+            eligible = _within(eligible, cells, find_metric(name), limit, is_floor)
+    best = values.max(where=eligible, initial=-np.inf)
+    slack = _TIE * (abs(best) if metric.unit == "amount" else 1)
+    tied = np.flatnonzero(eligible & (values >= best - slack))
+    return int(tied[(cells["FP"][tied] + cells["FN"][tied]).argmin()])
+
+
+def _within(eligible: Array, cells: Values, metric: Metric, limit: float, is_floor: bool) -> Array:
+    values = metric.of_cells(cells)
+    limit = check_number(metric.name, limit, *metric.bounds)
+    meets = eligible & (values >= limit if is_floor else values <= limit)
+    if not meets.any():
+        reachable = values[eligible & ~np.isnan(values)]
+        nearest = "It is undefined throughout"
+        if reachable.size:
+            nearest = f"The nearest is {reachable.max() if is_floor else reachable.min():.4g}"
+        raise ValueError(
+            f"No threshold has {metric.name} of at {'least' if is_floor else 'most'} {limit:g} "
+            f"while meeting the rest of the call. {nearest}. Loosen the constraint."
+        )
+    return np.asarray(meets)

@@ -1,0 +1,1 @@
+"""What the plots share in matplotlib: painting scenes, chart frames and room."""

@@ -1,0 +1,1 @@
+"""What every picture is made of: scenes, colours and measured text."""

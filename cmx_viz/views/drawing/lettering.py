@@ -1,0 +1,113 @@
+"""Measuring and wrapping text without drawing it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.ft2font import FT2Font
+
+from cmx_viz.views.drawing.scene import LINE_HEIGHT, Caption, Scene
+from cmx_viz.views.drawing.theme import INK
+
+# Hinting widens small text a little.
+_SLACK = 1.05
+
+
+@cache
+def measuring_font(bold: bool) -> FT2Font:
+    """DejaVu Sans ships with matplotlib, and is wider than the other usual fonts."""
+    return get_font(
+        findfont(FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal"))
+    )
+
+
+@cache
+def _advance(letter: str, bold: bool) -> float:
+    font = measuring_font(bold)
+    if not font.get_char_index(ord(letter)):
+        return 1.15
+    font.set_size(100, 72)
+    return font.load_char(ord(letter)).linearHoriAdvance / 65536 / 100
+
+
+def width(text: str, size: float = 10, bold: bool = False) -> float:
+    widest = max(sum(_advance(letter, bold) for letter in line) for line in text.split("\n"))
+    return widest * size * _SLACK
+
+
+def height(text: str, size: float = 10) -> float:
+    return (text.count("\n") + 1) * size * LINE_HEIGHT
+
+
+def fitted(text: str, room: float, size: float, bold: bool = False) -> float:
+    """The size, made smaller if the text would be wider than the room."""
+    return min(size, room / max(width(text, 1, bold), 1e-9))
+
+
+def wrap(text: str, room: float, size: float = 10, bold: bool = False) -> str:
+    """Break after spaces and joining marks, and inside a word only if it is too long alone."""
+    lines, used = [""], 0.0
+    for word in re.findall(r"[^ _/-]*[_/-]+ ?|[^ _/-]+ ?", " ".join(text.split())):
+        for piece in [word] if width(word.rstrip(), size, bold) <= room else word:
+            if used and used + width(piece.rstrip(), size, bold) > room:
+                lines.append("")
+                used = 0
+            lines[-1] += piece
+            used += width(piece, size, bold)
+    return "\n".join(line.strip() for line in lines)
+
+
+def clipped(text: str, room: float, size: float = 10, lines: int = 1, bold: bool = False) -> str:
+    """Wrapped into so many lines. Any cut is in the middle, since ends tell names apart."""
+    keep = min(len(text), int(lines * room / size * 4))
+    while True:
+        start = keep * 2 // 5
+        short = text if keep == len(text) else f"{text[:start]}…{text[len(text) - keep + start :]}"
+        wrapped = wrap(short, room, size, bold)
+        if wrapped.count("\n") < lines or keep <= 2:
+            return wrapped
+        keep -= 1 + keep // 12
+
+
+def distinct(names: Sequence[str], room: float, size: float, lines: int) -> list[str]:
+    """Each name clipped, and numbered where clipping has made two alike."""
+    short = [clipped(name, room, size, lines) for name in names]
+    times = Counter(short)
+    return [
+        text if times[text] == 1 else clipped(f"{name} #{at + 1}", room, size, lines)
+        for at, (name, text) in enumerate(zip(names, short, strict=True))
+    ]
+
+
+def paragraph(
+    scene: Scene,
+    text: str,
+    place: tuple[float, float, float],
+    size: float = 10,
+    colour: str = INK,
+    bold: bool = False,
+    role: str = "",
+) -> float:
+    """Add text at (left, top, width), and say where it ends."""
+    left, top, room = place
+    if not text:
+        return top
+    wrapped = wrap(text, room, size, bold)
+    tall = height(wrapped, size)
+    scene.add(Caption(left, top + tall / 2, wrapped, size, colour, bold, "left", role=role))
+    return top + tall + size * 0.35
+
+
+def stack_height(stack: Sequence[Caption]) -> float:
+    return sum(height(label.text, label.size) for label in stack)
+
+
+def add_stack(scene: Scene, stack: Sequence[Caption], x: float, middle: float) -> None:
+    """Add labels one under another, centred on a point."""
+    y = middle - stack_height(stack) / 2
+    for label in stack:
+        tall = height(label.text, label.size)
+        scene.add(label._replace(x=x, y=y + tall / 2))
+        y += tall

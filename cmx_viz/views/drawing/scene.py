@@ -1,0 +1,156 @@
+"""A picture as plain marks, which matplotlib and SVG both draw.
+
+Lengths are in points, for a base font of 10 points, and y runs downwards. Boxes lie under the
+other marks and labels lie on top.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from cmx_viz.core.base.types import Array
+from cmx_viz.views.drawing.theme import INK, PAPER
+
+LINE_HEIGHT = 1.25
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    fill: str = "none"
+    radius: float = 0
+    edge: str = "none"
+    edge_width: float = 2
+    dashed: bool = False
+
+
+class Bars(NamedTuple):
+    """Many rectangles of one colour, as rows of x, y, width and height."""
+
+    rectangles: Array
+    fill: str
+
+
+class Caption(NamedTuple):
+    """Text whose lines are centred on y. It aligns along its own direction."""
+
+    x: float
+    y: float
+    text: str
+    size: float = 10
+    colour: str = INK
+    bold: bool = False
+    align: Literal["left", "center", "right"] = "center"
+    upright: bool = True
+    role: str = ""
+    """What it is, for a renderer that treats it specially and for a page that is searched."""
+
+
+class Line(NamedTuple):
+    points: Sequence[Sequence[float]] | Array
+    colour: str = INK
+    width: float = 1
+    dashed: bool = False
+    role: str = ""
+
+
+class Dot(NamedTuple):
+    x: float
+    y: float
+    radius: float
+    fill: str = INK
+    edge: str = PAPER
+    role: str = ""
+
+
+class Picture(NamedTuple):
+    """Rows of RGB bytes."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    pixels: Array
+
+
+class People(NamedTuple):
+    """A block of icons: ``across`` by ``down`` squares of side ``pitch``."""
+
+    x: float
+    y: float
+    across: int
+    down: int
+    pitch: float
+    colour: str
+    filled: bool
+
+
+class Inset(NamedTuple):
+    scene: Scene
+    x: float
+    y: float
+    scale: float = 1
+
+
+Graphic: TypeAlias = Box | Bars | Caption | Line | Dot | Picture | People | Inset
+
+# One icon in a unit square: a head, then shoulders and body.
+_LEFT_HALVES = (
+    [(0.5, 0.05), (0.39, 0.1), (0.34, 0.21), (0.39, 0.32), (0.5, 0.37)],
+    [(0.37, 0.44), (0.25, 0.5), (0.2, 0.62), (0.2, 0.9)],
+)
+PERSON = [[*half, *((round(1 - x, 2), y) for x, y in half[::-1])] for half in _LEFT_HALVES]
+
+
+@dataclass
+class Scene:
+    width: float
+    height: float
+    description: str = ""
+    marks: list[Graphic] = field(default_factory=list)
+
+    def add(self, *marks: Graphic) -> None:
+        self.marks.extend(marks)
+
+    def scale_into(self, width: float, height: float) -> float:
+        return min(width / self.width, height / self.height)
+
+    def place(self, inner: Scene, x: float, y: float, width: float, height: float) -> Inset:
+        """Put another scene at the top of a rectangle, centred, and shrunk if it must be."""
+        scale = min(inner.scale_into(width, height), 1)
+        inset = Inset(inner, x + (width - inner.width * scale) / 2, y, scale)
+        self.add(inset)
+        self.description = f"{self.description} {inner.description.rstrip('.')}.".strip()
+        return inset
+
+
+class Frame(NamedTuple):
+    """Where a pair of axes lies in a scene."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+    x_limits: tuple[float, float] = (0, 1)
+    y_limits: tuple[float, float] = (0, 1)
+    x_is_log: bool = False
+
+    def x(self, value: Any) -> Any:
+        low, high = self.x_limits
+        if self.x_is_log:
+            return self.left + self.width * np.log(value / low) / np.log(high / low)
+        return self.left + self.width * ((value - low) / (high - low))
+
+    def y(self, value: Any) -> Any:
+        low, high = self.y_limits
+        return self.top + self.height * ((high - value) / (high - low))
+
+    def points(self, values: Array) -> Array:
+        """Rows of x and y in data, as places in the scene."""
+        return np.column_stack([self.x(values[:, 0]), self.y(values[:, 1])])

@@ -1,0 +1,59 @@
+"""Colours. The hues are Okabe and Ito's, which stay apart under colour blindness."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from cmx_viz.core.base.types import Array
+
+PAPER = "#ffffff"
+INK = "#1a1d21"
+SOFT_INK = "#565d66"
+RULE = "#8c939b"
+EMPTY = "#f4f5f6"
+POOLED = "#d9dcdf"
+"""The pooled class's own cell holds errors too, so it must not look like right answers."""
+OUTCOME_COLOURS = {"TP": "#0072b2", "TN": "#56b4e9", "FN": "#d55e00", "FP": "#e69f00"}
+SERIES = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
+    *("#56b4e9", "#7a4fa3", "#8c613c", "#6b7a1f", "#44474c"),
+)
+DASHES = ("-", (0, (6, 1.2)), (0, (2.5, 1)), (0, (6, 1, 1.5, 1)))
+
+
+def rgb(colour: str) -> Array:
+    return np.array([channel / 255 for channel in bytes.fromhex(colour[1:])])
+
+
+def as_hex(colour: Any) -> str:
+    return "#" + bytes(round(255 * channel) for channel in colour[:3]).hex()
+
+
+def pale(colour: str) -> str:
+    return as_hex(0.78 + 0.22 * rgb(colour))
+
+
+class Ramp:
+    """Shares from 0 to 1 as colours, without loading matplotlib."""
+
+    def __init__(self, stops: Sequence[str]) -> None:
+        self._stops = np.array([rgb(stop) for stop in stops])
+
+    def __call__(self, shares: Array) -> Array:
+        places = np.linspace(0, 1, len(self._stops))
+        return np.stack([np.interp(shares, places, channel) for channel in self._stops.T], axis=-1)
+
+
+# Both stop where black text is still easy to read, so the ink never changes within a picture.
+RIGHT = Ramp(["#e9f2fa", "#9ccbec", "#3d98d6"])
+WRONG = Ramp(["#fdf0e2", "#f8b679", "#ec7418"])
+
+
+def ink_on(fill: str) -> str:
+    """Black or white, whichever stands out more. That is never below 4.5:1."""
+    channels = rgb(fill).tolist()
+    red, green, blue = (
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels
+    )
+    return "#000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 else PAPER
