@@ -41,6 +41,7 @@ def plot_prevalence(
     'PPV, 7.8% here'
     """
     matrix = as_matrix(source, y_pred, options)
+    matrix.classes.require_positive("plot_prevalence")
     share = matrix.prevalence if prevalence is None else prevalence
     even, here = matrix.at_prevalence(0.5).cells(), matrix.at_prevalence(share)
     chart = Chart(ax, 340, 230, left=58)

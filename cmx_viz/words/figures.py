@@ -84,7 +84,9 @@ class Figures:
     def _figure(
         self, matrix: ConfusionMatrix, metric: Metric, average: Average = "binary"
     ) -> Figure:
-        counts = part_of_whole(matrix, metric) if average == "binary" else ""
+        counts = (
+            part_of_whole(matrix, metric) if average == "binary" and matrix.sample is None else ""
+        )
         if has_interval(matrix, metric):
             method = where_it_applies(self.method, methods_for(matrix, metric, average))
             interval = matrix.interval(metric, level=self.level, method=method, average=average)

@@ -309,3 +309,25 @@ def test_a_gap_turned_into_text_is_still_a_gap():
         "dog",
     )
     assert cmx.confusion_matrix(column, column, labels=["cat", "dog", "nan"]).total == 3
+
+
+def test_listing_the_classes_keeps_their_spellings_together():
+    names = {"y": ["Yes", "yes", "No", "No", "?"], "s": [0.8, 0.9, 0.1, 0.2, 0.3]}
+    assert add_option("cmx.sweep(y, s, pos_label='Yes')", LABELS, **names).roc_auc == 1
+
+
+def test_columns_may_be_named_by_their_codes():
+    names = {"y": [0, 1], "y_score": np.eye(2)}
+    call, advice = "cmx.sweep(y, y_score, labels=[1, 0])", r"pd\.DataFrame\S+ columns=\[0, 1\]\)"
+    assert follow(call, advice, call.replace("y_score", "{}"), **names).roc_auc == 1
+
+
+def test_other_words_are_paired_by_naming_the_positive_class():
+    names = {"y": ["Disease", "Disease", "No disease"], "p": ["Positive", "Negative", "Negative"]}
+    assert add_option("cmx.confusion_matrix(y, p)", "pos_label='Disease'", **names).recall == 0.5
+
+
+def test_margins_of_shares_are_dropped():
+    table = pd.crosstab(ACTUAL, PREDICTED, normalize="index", margins=True)
+    cm = follow("cmx.from_table(table)", r"table\.drop\(.*?\)", "cmx.from_table({})", table=table)
+    assert cm.recall == pytest.approx(0.9)

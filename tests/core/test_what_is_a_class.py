@@ -79,8 +79,11 @@ def test_every_verb_takes_ignore_and_iterators(verb):
 def test_an_ignored_category_leaves_the_declared_order():
     actual = pd.Categorical(["lo", "hi", "void"], ["lo", "hi", "void"], ordered=True)
     assert cmx.confusion_matrix(actual, ["lo", "hi", "hi"], ignore="void").labels == ("lo", "hi")
-    with pytest.raises(ValueError, match="both ignore= and labels="):
-        cmx.confusion_matrix([0, 9], [0, 0], ignore=9, labels=[0, 9])
+
+
+def test_an_ignored_class_may_have_a_column_of_scores():
+    sw = cmx.sweep([0, 1, 2], np.eye(3), ignore=0, labels=[0, 1, 2])
+    assert (sw.total, sw.roc_auc) == (2, 1)
 
 
 @pytest.mark.parametrize(
@@ -162,7 +165,7 @@ def test_the_names_of_the_axes_decide(names):
         assert cm.cells() == RAIN
 
 
-@pytest.mark.parametrize("corner", ["Actual/Predicted", r"True \ Pred", "actual | predicted"])
+@pytest.mark.parametrize("corner", ["Actual/Predicted", r"True \ Pred", "Actual vs Predicted"])
 def test_a_corner_may_name_both_axes(corner):
     table = pd.read_csv(io.StringIO(f"{corner},No,Yes\nNo,4,1\nYes,2,3\n"), index_col=0)
     assert cmx.from_table(table).cells() == RAIN
@@ -184,8 +187,9 @@ def test_yes_means_the_positive_class(count, answers, labels):
     assert count(actual, predicted, pos_label="Disease", labels=labels).cells() == RAIN
     turned = count(predicted, actual, pos_label="Disease", labels=labels)
     assert (turned.fn, turned.fp) == (1, 2)
-    with pytest.raises(ValueError, match="unclear whether a positive"):
-        count(actual, predicted, pos_label="No disease")
+    for absence in ("No disease", "healthy"):
+        with pytest.raises(ValueError, match="unclear whether a positive"):
+            count(np.array([absence, "Disease"])[ACTUAL], predicted, pos_label=absence)
 
 
 def test_each_side_is_shown_in_its_own_words():
@@ -265,3 +269,45 @@ def test_scores_of_any_size_are_drawn(verb, scores):
 def test_no_clean_sheet_of_zeros_and_ones_is_refused(rows):
     data = pd.DataFrame(rows, columns=["y", "p"]).assign(set="all")
     assert cmx.confusion_matrix("y", "p", data=data).total == len(rows)
+
+
+def test_shares_are_of_the_side_that_fits_best():
+    table = np.array([[9800, 2], [100, 98]])
+    assert cmx.from_table(table / table.sum(axis=0), layout="sklearn").ppv == pytest.approx(0.98)
+    percentages = cmx.from_table([[90, 10], [10, 90]], layout="sklearn", normalized="true")
+    assert (percentages.recall, hasattr(percentages, "ppv")) == (0.9, False)
+    assert cmx.from_table([[0.9, 0.1], [0.3, 0.7]], normalized=False).accuracy == 0.8
+    assert cmx.from_counts(tp=90.5, fn=9.5, fp=20, tn=80).accuracy == 0.8525
+
+
+def test_class_sizes_follow_the_table_as_it_is_typed():
+    rows = np.array([[0.9, 0.1], [0.2, 0.8]])
+    for table, options in [
+        (rows, {"layout": "positive-first"}),
+        (rows.T, {"layout": "clinical"}),
+        (pd.DataFrame(rows, ["Yes", "No"], ["Yes", "No"]), {}),
+    ]:
+        assert cmx.from_table(table, class_sizes=[100, 1000], **options).ppv == 90 / 290
+
+
+@pytest.mark.parametrize(
+    ("actual", "predicted", "options"),
+    [
+        ([1, 2], [0, 1], {"pos_label": 2, "inconclusive": "drop"}),
+        (["ill", "well"], ["ill", "fine"], {"pos_label": "ill", "inconclusive": "positive"}),
+        (["Yes", "No"], ["unsure", "unsure"], {"pos_label": "Yes"}),
+    ],
+)
+def test_a_class_under_another_name_is_not_swept_up(actual, predicted, options):
+    with pytest.raises(ValueError, match=r"y_true has|pos_label="):
+        cmx.confusion_matrix(actual * 20, predicted * 20, **options)
+
+
+@pytest.mark.parametrize(
+    "names", [("pcr_test", "observed"), ("expected", "actual"), ("prediabetes", "rapid")]
+)
+def test_names_that_do_not_tell_the_sides_change_nothing(names):
+    table = pd.crosstab(ACTUAL, PREDICTED, rownames=names[:1], colnames=names[1:])
+    assert (
+        cmx.from_table(table).cells() == cmx.from_table(table.T, layout="clinical").cells() == RAIN
+    )

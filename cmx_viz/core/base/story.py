@@ -43,7 +43,3 @@ class Story:
     tn: str = ""
     score: str = ""
     source: str = ""
-
-    def without_sides(self) -> "Story":
-        """What still holds when another class is positive: the cases' name and their source."""
-        return Story(case=self.case, cases=self.cases, source=self.source)

@@ -108,15 +108,23 @@ def compare(
     arguments = take_options(rest, MetricArguments.__annotations__)
     area, falling = area_named(metric), _pointing_down(low_is_positive, list(named))
     asked = None if metric is None or area else Measure(find_metric(metric, **arguments), average)
+    check_choice("average", average, get_args(Average))
     if asked is None and (arguments or average != "binary"):
-        raise TypeError("Name the metric that this is for, as in metric='f1', average='macro'.")
+        raise TypeError(
+            "An average or a parameter needs a metric of predicted classes, as in metric='f1', "
+            "average='macro'."
+        )
     signs: dict[Outputs, list[str]] = {
         "scores": _given(
             metric=area, low_is_positive=falling, method=method in ("delong", "bootstrap")
         ),
         "classes": _given(metric=asked, inconclusive=rest.get("inconclusive")),
     }
-    outputs = outputs or next((kind for kind in signs if signs[kind]), None)
+    outputs = (
+        outputs
+        or ("classes" if asked else None)
+        or next((kind for kind in signs if signs[kind]), None)
+    )
     _refuse_other_signs(outputs, signs)
 
     sources = {f"model {name!r}": (column, _READERS[outputs]) for name, column in named.items()}
@@ -238,6 +246,13 @@ def _compare_predictions(
         raise ValueError(
             f"{chosen.metric.title} is the same for every model. Choose another metric."
         )
+    if (
+        chosen
+        and chosen.is_whole
+        and not chosen.metric.whole
+        and max(map(len, matrices.values())) > 2
+    ):
+        raise ValueError(f"Each class has its own {chosen.metric.name}. Add average='macro'.")
     joint = {
         (a, b): joint_cases((matrices[a], matrices[b]), (cells[a], cells[b]), rows.weights)
         for a, b in combinations(matrices, 2)

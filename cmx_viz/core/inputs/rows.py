@@ -160,7 +160,7 @@ def _read(
         weights, has_zero = _read_weights(weights, weight_role)
         sieve.drop(weights == 0 if has_zero else None, None)
     cases = None if counts is None else weights
-    if ignored := read_ignored(ignore, listed):
+    if ignored := read_ignored(ignore):
         columns["y_true"], marked = columns["y_true"].ignoring(ignored)
         sieve.drop(marked, Note(f"Rows ignored for a truth of {listing(ignored)}"), cases)
     if incomplete is not None and (lost := sieve.among_kept(incomplete)).any():

@@ -14,13 +14,11 @@ from cmx_viz.core.base.classes import Classes
 from cmx_viz.core.base.display import Displayable
 from cmx_viz.core.base.frozen import Frozen
 from cmx_viz.core.base.messages import Unanswerable, check_number, suggestion
-from cmx_viz.core.base.notes import Note, Notes, merged
+from cmx_viz.core.base.notes import Note, Notes
 from cmx_viz.core.base.story import Story
 from cmx_viz.core.base.types import Array, Average, Basis, DisplayLabels, Label
-from cmx_viz.core.inputs.columns.numeric import exact_counts
 from cmx_viz.core.inputs.columns.pairs import Pairs
-from cmx_viz.core.inputs.labels.listed import read_names
-from cmx_viz.core.matrix import regroup
+from cmx_viz.core.matrix import combining, regroup
 from cmx_viz.core.matrix.confusions import Confusions, rank_confusions
 from cmx_viz.core.matrix.matrix_intervals import Method, matrix_interval
 from cmx_viz.core.metrics.catalogue import Catalogue
@@ -220,15 +218,15 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         """Whether a measure is known, which not all are without the sizes of the classes."""
         if self.has_class_sizes:
             return True
-        classes = len(self) + (self.classes.rest is not None)
-        return not measure.needs_class_sizes(classes, axis=int(self.basis == "column shares"))
+        return not measure.needs_class_sizes(len(self), axis=int(self.basis == "column shares"))
 
     def require_class_sizes(self, subject: str) -> None:
         if not self.has_class_sizes:
             raise Unanswerable(
                 f"{subject} depends on the size of each {_SHARES_OF[self.basis]} class, and this "
                 "table holds only shares of them. Read the counts instead, as from pd.crosstab "
-                "without normalize=, or give the sizes: cmx.from_table(table, class_sizes=sizes)."
+                "without normalize=, or give the sizes: cmx.from_table(table, class_sizes=sizes). "
+                "If these are weights and not shares, say normalized=False."
             )
 
     def interval(
@@ -262,15 +260,7 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
 
     def one_vs_rest(self, label: Label) -> ConfusionMatrix:
         """A two-class matrix in which this class is positive and all the others are negative."""
-        at = self._own_class(label)
-        tp, fn, fp, tn = (counts[at] for counts in self.tally)
-        sample = self.sample if self.sample is None or at else np.flip(self.sample)
-        table = np.array([[tn, fp], [fn, tp]])
-        classes = self.unzoomed.classes
-        classes = classes.against_rest(classes.index(self.labels[at]))
-        alone = replace(self, table=table, classes=classes, sample=sample, source=None)
-        story = self.story if at == self.classes.positive else self._story_without_sides
-        return replace(alone, history=self.unzoomed.history, story=story)._facing(self.pos_label)
+        return combining.one_vs_rest(self, label)
 
     def top_confusions(self, n: int = 10, *, by: Literal["count", "share"] = "count") -> Confusions:
         """The n largest errors, by count or by share of the actual class.
@@ -292,51 +282,26 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         >>> round(cmx.from_counts(tp=90, fn=10, fp=9, tn=91).at_prevalence(0.01).ppv, 4)
         0.0917
         """
-        positive = self.classes.require_positive("at_prevalence")
-        share = check_number("prevalence", prevalence, 0, 1)
-        if not self.can_give(self.measure(find_metric("youden_j"))):
-            self.require_class_sizes("at_prevalence")
-        if not (actual := self.tally.actual).all():
-            raise ValueError(
-                f"There are no actual cases of {self.labels[actual.argmin()]!r}, so how the test "
-                "treats them is unknown, at any prevalence."
-            )
-        wanted = np.where(np.arange(2) == positive, share, 1 - share) * self.total
-        table = self.table / actual[:, None] * wanted[:, None]
-        sample = self.table if self.basis == "counted" else self.sample
-        return replace(
-            self, table=table, basis="expected", sample=sample if 0 < share < 1 else None
-        )
+        return combining.at_prevalence(self, prevalence)
 
     def order_by_similarity(self) -> ConfusionMatrix:
         """The same matrix, with the classes that are confused with each other side by side."""
-        return self._regrouped(regroup.by_similarity(self.classes, self.pairs, self.tally.actual))
+        grouping = regroup.by_similarity(self.classes, self.pairs, self.tally.actual)
+        return combining.regrouped(self, grouping)
 
     def zoom(self, labels: Iterable[Label]) -> ConfusionMatrix:
         """A view of these classes, with the rest pooled as "other" so that the totals hold.
 
         Its overall figures and averages remain those of the whole matrix.
         """
-        grouping = regroup.zoom(self.classes, labels)
-        if grouping.classes.pooled is None:
-            return self._regrouped(grouping)
-        return replace(self._regrouped(grouping), source=self.unzoomed)
+        return combining.zoom(self, labels)
 
     def merge(self, groups: regroup.Groups) -> ConfusionMatrix:
         """A coarser problem, with classes joined into groups. The rest stay.
 
         Give ``{"pet": ["cat", "dog"]}``, or a function from a class to its group.
         """
-        group_by_class = regroup.group_of_each(self.classes, groups)
-        if self.source is None:
-            return self._regrouped(regroup.merge(self.classes, group_by_class))
-        shown = {
-            self.labels[at]: group_by_class.get(at, self.labels[at]) for at in self.own_classes
-        }
-        assert self.classes.pooled is not None
-        rest = group_by_class.get(self.classes.pooled)
-        coarser = self.source.merge(lambda label: shown.get(label, rest))
-        return coarser if rest is not None else coarser.zoom(dict.fromkeys(shown.values()))
+        return combining.merge(self, groups)
 
     def relabel(
         self,
@@ -346,84 +311,18 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         story: Story | None = None,
     ) -> ConfusionMatrix:
         """The same counts with another positive class, other names or another story."""
-        classes = self.classes.with_names(read_names(display_labels))
-        renamed = replace(self, classes=classes)
-        if self.source is not None:
-            shown = {classes.labels[at]: classes.names[at] for at in self.own_classes}
-            renamed = replace(
-                renamed, source=self.source.relabel(display_labels=shown, story=story)
-            )
-        classes = classes.with_positive(pos_label)
-        if self.source is not None and pos_label is not None:
-            renamed = renamed.one_vs_rest(pos_label)
-        else:
-            renamed = replace(renamed, classes=classes)._facing(self.pos_label)
-        return replace(renamed, story=story) if story else renamed
+        return combining.relabel(self, pos_label, display_labels, story)
 
     @property
     def own_classes(self) -> list[int]:
         """The positions of the classes, without the one into which a zoom pools the others."""
         return [at for at in range(len(self)) if at != self.classes.pooled]
 
-    @property
-    def _story_without_sides(self) -> Story | None:
-        return self.story and self.story.without_sides()
-
-    def _own_class(self, label: Label) -> int:
-        at = self.classes.index(label)
-        if at == self.classes.pooled:
-            raise ValueError(
-                f"{label!r} only stands for the classes that the zoom hides. To judge them as one "
-                "class, join them with .merge() in place of the zoom."
-            )
-        return at
-
-    def _facing(self, former_positive: Label) -> ConfusionMatrix:
-        """With words that fit its positive class, which may no longer be the former one."""
-        if former_positive in (None, self.pos_label):
-            return self
-        history = tuple(note.turned() for note in self.history)
-        return replace(self, history=history, story=self._story_without_sides)
-
-    def _regrouped(self, grouping: regroup.Grouping) -> ConfusionMatrix:
-        classes, group_of = grouping
-        moved = self.pairs.moved(group_of, group_of)
-        regrouped = replace(self, table=moved.table(len(classes)), classes=classes)
-        if len(classes) == len(self):
-            order = np.ix_(group_of.argsort(), group_of.argsort())
-            return replace(regrouped, sample=None if self.sample is None else self.sample[order])
-        self.require_class_sizes("Joining classes")
-        hidden = (moved.rows == moved.columns) & (self.pairs.rows != self.pairs.columns)
-        note = Note(
-            "Errors within a group, now on the diagonal", moved.amounts[hidden].sum().item()
-        )
-        history = merged((*self.history, note)) if note.count else self.history
-        return replace(regrouped, history=history, story=self._story_without_sides, sample=None)
-
     def __add__(self, other: ConfusionMatrix) -> ConfusionMatrix:
         """Batches and folds add up, aligned by label."""
         if not isinstance(other, ConfusionMatrix):
             return NotImplemented
-        if self.source is not None or other.source is not None:
-            return self._add_zoom(other)
-        for part in (self, other):
-            part.require_class_sizes("A sum")
-        classes, own, theirs = regroup.union(self.classes, other.classes)
-        basis = max(self.basis, other.basis, key=("counted", "weighted", "expected").index)
-        if basis == "counted":
-            exact_counts(np.array([self.total, other.total]), "the two matrices")
-        table = self.pairs.moved(own, own).table(len(classes))
-        table = table + other.pairs.moved(theirs, theirs).table(len(classes))
-        history = merged(self.history + other.history)
-        return ConfusionMatrix(table, classes, basis, self.story or other.story, history)
-
-    def _add_zoom(self, other: ConfusionMatrix) -> ConfusionMatrix:
-        shown, also = ([part.labels[at] for at in part.own_classes] for part in (self, other))
-        if set(shown) != set(also):
-            raise ValueError(
-                "A zoomed matrix pools other classes. Add the matrices first, then zoom."
-            )
-        return (self.unzoomed + other.unzoomed).zoom(shown)
+        return combining.add(self, other)
 
     def __radd__(self, start: int) -> ConfusionMatrix:
         return self if isinstance(start, int) and start == 0 else NotImplemented

@@ -10,7 +10,7 @@ from cmx_viz.core.base.classes import UNNAMED_PAIR, Classes
 from cmx_viz.core.base.messages import check_choice, check_number
 from cmx_viz.core.base.notes import Note, Notes
 from cmx_viz.core.base.story import Story
-from cmx_viz.core.base.types import Array, Basis, DisplayLabels, Ignore, Inconclusive, Label, Layout
+from cmx_viz.core.base.types import Array, DisplayLabels, Ignore, Inconclusive, Label, Layout
 from cmx_viz.core.inputs.columns.containers import TABLE, column_names
 from cmx_viz.core.inputs.columns.numeric import check_amounts, exact_counts, is_whole, read_numbers
 from cmx_viz.core.inputs.columns.sheet_totals import names_totals
@@ -22,7 +22,7 @@ from cmx_viz.core.inputs.tables.crosstab import (
     has_row_labels,
     read_crosstab,
 )
-from cmx_viz.core.inputs.tables.shares import shares_in, with_class_sizes
+from cmx_viz.core.inputs.tables.shares import Normalized, basis_of, with_class_sizes
 from cmx_viz.core.inputs.tables.table_totals import without_totals
 from cmx_viz.core.matrix.matrix import ConfusionMatrix
 
@@ -57,7 +57,7 @@ def from_counts(
     classes = classes.with_names(read_names(display_labels)).with_positive(pos_label)
     if classes.positive == 0:
         classes = classes.against_rest(0)
-    return ConfusionMatrix(table, replace(classes, positive=1), _basis(table), story)
+    return ConfusionMatrix(table, replace(classes, positive=1), basis_of(table), story)
 
 
 def from_rates(
@@ -96,6 +96,7 @@ def from_table(
     pos_label: Label = None,
     layout: Layout | None = None,
     totals: bool | None = None,
+    normalized: Normalized = None,
     class_sizes: Mapping[Any, float] | Iterable[float] | None = None,
     ignore: Ignore = None,
     inconclusive: Inconclusive = "raise",
@@ -149,6 +150,10 @@ def from_table(
         amounts, notes = amounts[np.ix_(*kept)], (Note("The totals were left out.", routine=True),)
         if listed is not None and axes is None and len(listed) > len(amounts):
             listed = [listed[at] for at in kept[int(layout != "clinical")]]
+    basis = basis_of(amounts, normalized)
+    if class_sizes is not None:
+        names = names and [[own[at] for at in ats] for own, ats in zip(names, kept, strict=True)]
+        amounts, basis = with_class_sizes(amounts, basis, names, class_sizes)
     if axes is None:
         counts, classes = _read_bare(amounts, listed, layout, **naming)
     else:
@@ -156,9 +161,6 @@ def from_table(
         naming |= {"labels": listed, "inconclusive": inconclusive}
         counts, classes, read = read_crosstab(axes, amounts, layout, ignore, **naming)
         notes += read
-    basis = _basis(counts)
-    if class_sizes is not None:
-        counts, basis = with_class_sizes(counts, classes, class_sizes)
     return ConfusionMatrix(np.array(counts, order="C"), classes, basis, story, notes)
 
 
@@ -222,7 +224,3 @@ def _read_amounts(table: Any) -> Array:
     amounts = amounts.reshape(len(amounts), -1)
     check_amounts(amounts, TABLE)
     return exact_counts(amounts, "the table") if is_whole(amounts) else amounts.astype(float)
-
-
-def _basis(amounts: Array) -> Basis:
-    return "counted" if amounts.dtype.kind == "i" else shares_in(amounts) or "weighted"

@@ -192,14 +192,18 @@ def _refuse_table(array: Array, role: str) -> NoReturn:
     flatten = "flatten both sides: np.ravel(y_true) and np.ravel(y_pred)"
     by_column = f"np.asarray(classes)[np.argmax({name}, axis=1)], with the classes in column order"
     is_number = array.dtype.kind in "biuf"
-    if is_number and np.any(array[np.isfinite(array)] % 1):
+    is_guesses = role != "y_true" and array.ndim == 2 and len(array) > 1
+    is_binary = is_number and np.isin(array, (0, 1)).all()
+    # A list of best guesses never names a class twice, while votes often tie.
+    is_votes = is_number and is_guesses and not is_binary and not np.diff(np.sort(array)).all()
+    if is_votes or (is_number and np.any(array[np.isfinite(array)] % 1)):
         swap = " The actual classes come first, so swap the two." if role == "y_true" else ""
         raise ValueError(
             f"{shape} and looks like predict_proba output, a score for each class.{swap} "
             "Draw curves with cmx.sweep(y_true, scores), or pick each case's class with "
             f"{by_column}."
         )
-    if is_number and array.ndim == 2 and len(array) > 1 and np.isin(array, (0, 1)).all():
+    if is_binary and array.ndim == 2 and len(array) > 1:
         if (array.sum(axis=1) == 1).all():
             raise ValueError(
                 f"{shape} and looks like one-hot rows. Make classes of them: {by_column}."
@@ -208,7 +212,7 @@ def _refuse_table(array: Array, role: str) -> NoReturn:
             f"{shape} and holds zeros and ones. If it is a mask, {flatten}. If each column is a "
             "tag, count one at a time: cmx.confusion_matrix(y_true[:, 0], y_pred[:, 0])."
         )
-    if role != "y_true" and array.ndim == 2 and len(array) > 1:
+    if is_guesses:
         raise ValueError(
             f"{shape}, but each case needs one class. If a row lists a case's best guesses in "
             f"order, keep the first: np.asarray({name})[:, 0]. If it holds scores, use cmx.sweep."

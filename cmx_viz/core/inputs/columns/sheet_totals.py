@@ -1,5 +1,6 @@
 """Rows of a sheet that hold its totals, and so are not cases."""
 
+import re
 from collections.abc import Collection, Mapping
 from functools import reduce
 from typing import Any
@@ -12,15 +13,15 @@ from cmx_viz.core.inputs.columns.coded import Coded
 from cmx_viz.core.inputs.columns.frames import cells_of_row
 from cmx_viz.core.inputs.columns.numeric import Numeric
 
-_ONLY_TOTALS = {"total", "totals", "grand total", "row total", "column total", "overall"}
-_TOTALS = _ONLY_TOTALS | {"all", "sum", "n", "count"}
-"""These may also be ordinary values, so they count only where the sums agree."""
+_SURELY_TOTALS = re.compile(r"(grand |row |column )?totals?( ?\(.*\))?:?|overall:?")
+# These may also be ordinary values.
+_PERHAPS_TOTALS = re.compile(r"(all|sum):?")
 
 
 def names_totals(value: object, *, for_certain: bool = False) -> bool:
-    if not isinstance(value, str):
-        return False
-    return str(folded(tidy(value))).rstrip(":") in (_ONLY_TOTALS if for_certain else _TOTALS)
+    text = str(folded(tidy(value))) if isinstance(value, str) else ""
+    is_possible = not for_certain and _PERHAPS_TOTALS.fullmatch(text)
+    return bool(is_possible or _SURELY_TOTALS.fullmatch(text))
 
 
 def rows_of_totals(
@@ -40,17 +41,17 @@ def rows_of_totals(
         return margins
     cells = (*ends, *cells_of_row(sheet, last, names_totals))
     words = [cell for cell in cells if names_totals(cell) and cell not in listed]
-    is_named = any(names_totals(word, for_certain=True) for word in words)
+    is_named = any(names_totals(word, for_certain=weights is None) for word in words)
     # 2 is the next code after 0 and 1, so only a larger number stands out as a sum.
     is_large = any(isinstance(end, int) and end > 2 for end in ends)
-    if not last or not (is_named or is_large):
+    if not last or not (words or is_large):
         return None
     is_summed = _holds_sums(coded, ends, weights, last)
-    if words and is_summed:
-        return np.asarray(np.arange(len(coded[0])) == last)
     is_alone = all(_is_only_in(c, last) for c, end in zip(coded, ends, strict=True) if end in words)
+    if words and is_summed and is_alone:
+        return np.asarray(np.arange(len(coded[0])) == last)
     is_largest = weights is None or not (weights[:last] >= weights[last]).any()
-    if (is_summed or (is_named and is_alone and is_largest)) and not all(
+    if ((is_summed and is_large) or (is_named and is_alone and is_largest)) and not all(
         end in listed for end in ends
     ):
         doubt = "its numbers are not the sums of the others" if is_named else "it is not named so"

@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 
 from cmx_viz.core.base.classes import Classes
-from cmx_viz.core.base.messages import listing
+from cmx_viz.core.base.messages import either, listing
 from cmx_viz.core.base.notes import Note, Notes
-from cmx_viz.core.base.spelling import as_number, folded, sort_labels, tidy
+from cmx_viz.core.base.spelling import as_number, folded, is_answer, is_gap_mark, sort_labels, tidy
 from cmx_viz.core.base.types import Label
 from cmx_viz.core.inputs.columns.coded import refuse_scores
 from cmx_viz.core.inputs.labels.seen import Seen
 
 # Fewer cases of a value than this are on one side only by mere chance.
 _FEWEST_TELLING = 3
+_ABSENCE = r"(no|not|non|absent|healthy|normal|benign|well|control|undetected)\b"
 
 
 def check_agreement(classes: Classes, actual: Seen, predicted: Seen) -> Notes:
@@ -53,7 +54,7 @@ def looks_like_ratings(actual: Seen, predicted: Seen) -> bool:
 
 def refuse_negated_positive(classes: Classes, answers: Seen) -> None:
     """“Positive” cannot be taken to mean “No disease”, even if that is the positive class."""
-    if re.match(r"(no|not|non)\b", str(folded(classes.pos_label)).replace("_", " ")):
+    if re.match(_ABSENCE, str(folded(classes.pos_label)).replace("_", " ")):
         raise ValueError(
             f"It is unclear whether a positive in {answers.column.role} means "
             f"{classes.pos_label!r}. Put both columns in the same words first, as with "
@@ -75,8 +76,14 @@ def mismatch(columns: Sequence[Seen], cause: str) -> ValueError:
         "Convert one to match the other, as with column.map({old: new}), or "
         "pd.to_numeric(column, errors='coerce') for numbers left as text."
     )
-    if 0 < len(words) < len(truth) - 1:
-        fix = f"If the words among the numbers mark gaps, leave them out with ignore={words!r}."
+    strays = words if len(words) < len(truth) - 1 else [*filter(is_gap_mark, words)]
+    named = [seen.distinct for seen in columns if not all(map(is_answer, seen.distinct))]
+    if strays:
+        fix = f"If some only mark gaps, leave them out with ignore={strays!r}."
+    elif len(named) == 1 < len(columns) and len(named[0]) == 2:
+        fix = (
+            f"If a yes or a positive means one of them, say which: {either('pos_label', named[0])}."
+        )
     return ValueError(
         f"{_contents(columns)}. {cause}. {fix} If they are all different classes, list them in "
         "labels=."

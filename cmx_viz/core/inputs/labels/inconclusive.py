@@ -20,6 +20,7 @@ from cmx_viz.core.base.spelling import (
 from cmx_viz.core.base.types import Array, DisplayLabels, Inconclusive, Label
 from cmx_viz.core.inputs.columns.coded import Coded, refuse_scores
 from cmx_viz.core.inputs.columns.pairs import Pairs
+from cmx_viz.core.inputs.labels.agreement import mismatch
 from cmx_viz.core.inputs.labels.resolve import Resolved, resolve
 from cmx_viz.core.inputs.labels.seen import Seen
 from cmx_viz.core.inputs.labels.strays import refuse_strays, stray_error
@@ -112,8 +113,12 @@ def _unclear(
             for at, label in predicted.labels.items()
             if folded(as_number(label)) not in named and not is_answer(label)
         ]
-        if len(others) < len(predicted.labels):
+        # A value that stands where a class is never predicted may be that class, coded otherwise.
+        results = {folded(as_number(label)) for label in predicted.distinct}
+        is_marked = all(is_gap_mark(predicted.labels[at]) for at in others)
+        if named <= results or is_marked or len(results) - len(others) == 2:
             return [[], others]
+        raise mismatch([actual, predicted], "They do not share two classes")
     _refuse_lookalikes(actual, predicted)
     clear, neither = _by_meaning(actual, predicted)
     if not (clear[0] and spelling.pair_by_meaning([*map(as_number, clear[0] + clear[1])])):

@@ -1,11 +1,11 @@
 """Classes that the user lists in an option: labels=, display_labels= and ignore=."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from cmx_viz.core.base.messages import listing
-from cmx_viz.core.base.spelling import as_number, tidy
+from cmx_viz.core.base.spelling import tidy
 from cmx_viz.core.base.types import DisplayLabels, Ignore, Label
 from cmx_viz.core.inputs.columns.coded import MAX_CLASSES
 from cmx_viz.core.inputs.columns.containers import is_a
@@ -35,13 +35,11 @@ def read_listed(labels: Iterable[Label]) -> list[Label]:
     return listed
 
 
-def read_ignored(ignore: Ignore, listed: Collection[Label]) -> list[Label]:
+def read_ignored(ignore: Ignore) -> list[Label]:
     if ignore is None:
         return []
     is_several = isinstance(ignore, Iterable) and not isinstance(ignore, str | bytes)
     ignored = [tidy(code) for code in (ignore if is_several else [ignore])]  # type: ignore[union-attr]
     if None in ignored:
         raise ValueError("ignore= takes codes, as in ignore=255. For gaps, use missing='drop'.")
-    if both := [code for code in ignored if as_number(code) in map(as_number, listed)]:
-        raise ValueError(f"{listing(both)} is in both ignore= and labels=. Keep it in one.")
     return ignored

@@ -107,5 +107,6 @@ def _may_be_codes(values: set[Any], truth: set[Any]) -> bool:
     others = values - codes
     if not codes < values or len(values) > _MOST_CODES:
         return False
-    is_scale = codes == {0, 1} or max(values) - min(values) == len(values) - 1
+    is_run = max(values) - min(values) == len(values) - 1
+    is_scale = is_run or (codes == {0, 1} and not any(map(is_gap_mark, others)))
     return len(others) == 1 or all(map(is_gap_mark, others)) or not is_scale

@@ -55,7 +55,7 @@ def resolve(
     """Paired columns describe the same cases, so they should use the same classes."""
     display_labels = read_names(display_labels)
     listed = None if labels is None else read_listed(labels)
-    if paired and pos_label is not None and (answers := _answers_among(columns, listed)):
+    if paired and pos_label is not None and (answers := _answers_among(columns, listed, pos_label)):
         return _pair_with_answers(columns, answers, listed, display_labels, pos_label)
     notes: Notes = ()
     if listed is not None:
@@ -72,10 +72,12 @@ def resolve(
     return Resolved(classes, lookups, _spelling_notes(columns, lookups) + notes)
 
 
-def _answers_among(columns: Sequence[Seen], listed: list[Label] | None) -> Seen | None:
+def _answers_among(
+    columns: Sequence[Seen], listed: list[Label] | None, pos_label: Label
+) -> Seen | None:
     """Of two columns, the one that says only yes or no while the other names the classes."""
     answers = [seen for seen in columns if seen.distinct and all(map(is_answer, seen.distinct))]
-    if len(columns) != 2 or len(answers) != 1:
+    if len(columns) != 2 or len(answers) != 1 or is_answer(tidy(pos_label)):
         return None
     names = listed or columns[columns[0] is answers[0]].distinct
     is_two_names = len(set(map(folded, names))) <= 2 and not any(map(is_answer, names))
@@ -103,7 +105,7 @@ def _pair_with_answers(
         classes = replace(classes, called=words)
     said_yes = np.array([is_positive(tidy(value)) for value in answers.column.values])
     lookups = [*named.lookups, np.where(said_yes, positive, 1 - positive)]
-    note = Note(f"Paired by the positive class: “{yes}” = “{classes.pos_label}”.", routine=True)
+    note = Note(f"Paired by the positive class: “{yes}” = “{classes.pos_label}”.")
     return Resolved(
         classes.with_names(display_labels),
         lookups[::-1] if is_truth else lookups,

@@ -58,7 +58,8 @@ def columns_by_class(scores: Numeric, classes: Classes, truth: Seen) -> list[int
 def refuse_unclear_order(scores: Numeric, listed: list[Label]) -> None:
     """predict_proba sorts the classes, while a list in another order suggests that these do not."""
     in_order = sort_labels(listed)
-    if _names(scores) is None and listed != in_order and scores.array.shape[1:] == (len(listed),):
+    is_named = _names(scores) is not None or set(scores.names or ()) == set(listed)
+    if not is_named and listed != in_order and scores.array.shape[1:] == (len(listed),):
         name = as_variable(scores.role)
         frames = [
             f"pd.DataFrame(np.asarray({name}), columns={one!r})" for one in (listed, in_order)

@@ -42,7 +42,8 @@ def stray_error(columns: Sequence[Seen], strays: set[Label], doubt: str) -> Valu
             " To count such a prediction, use inconclusive='positive' or 'negative', or count it "
             "as an error with inconclusive='wrong'."
         )
-    every = sort_labels({as_number(label) for seen in columns for label in seen.distinct})
+    typed = sort_labels({as_number(label) for seen in columns for label in seen.distinct})
+    every = list({folded(label): label for label in reversed(typed)}.values())[::-1]
     keeping = f"labels={every!r}" if len(every) <= 12 else "every class listed in labels="
     return ValueError(
         f"{' and '.join(found)}, {doubt}. Correct it if it is a slip of typing. Otherwise leave "

@@ -31,7 +31,7 @@ def read_crosstab(
         for axis, role in zip(axes, ("The actual side", "the predicted side"), strict=True)
     )
     notes: Notes = ()
-    if ignored := read_ignored(ignore, naming["labels"] or ()):
+    if ignored := read_ignored(ignore):
         actual, marked = actual.ignoring(ignored)
         lost = amounts[marked].sum().item()
         notes = (Note(f"Cases ignored for a truth of {listing(ignored)}", lost),) if lost else ()

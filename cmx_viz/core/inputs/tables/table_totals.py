@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cmx_viz.core.base.messages import check_choice
+from cmx_viz.core.base.spelling import folded
 from cmx_viz.core.base.types import Array, Label
 from cmx_viz.core.inputs.columns.sheet_totals import names_totals
 
@@ -55,19 +56,21 @@ def _named(
         if len(own) == 2 and names_totals(own[1], for_certain=True):
             # One class and its totals.
             at = 1 if np.array_equal(*(amounts if own is names[0] else amounts.T)) else None
-        if at is not None and names_totals(own[at]):
+        if at is not None and (names_totals(own[at]) or folded(own[at]) in ("n", "count")):
             found.append(at)
             continue
         # A class is named on both sides, and hardly ever adds up in both directions.
         if at is not None and (own[at] not in others or other_at is not None):
             raise _doubt(repr(own[at]))
-        is_largest = amounts[-1, -1] == amounts.max()
-        if names_totals(own[-1]) and (own[-1] not in others or (is_largest and _nearly(amounts))):
-            raise ValueError(
-                f"{own[-1]!r} looks like totals, but not all of its numbers are the sums of the "
-                "others. Correct the counts, or drop the totals first. If it is a class, say "
-                "totals=False."
-            )
+        is_slip = amounts[-1, -1] == amounts.max() and _nearly(amounts)
+        for name in filter(names_totals, own):
+            if name not in others or (is_slip and name == own[-1]):
+                raise ValueError(
+                    f"{name!r} looks like totals, but not all of its numbers are the sums of the "
+                    "others. Check the counts, and leave out whatever is not a class, as with "
+                    f"table.drop(index={name!r}, columns={name!r}, errors='ignore'). If it is a "
+                    "class, say totals=False."
+                )
         found.append(None)
     return found
 
