@@ -17,6 +17,7 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python docs/check_help.py
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python benchmarks/computation.py

@@ -9,7 +9,14 @@ from .core.matrix.tables import from_counts as from_counts
 from .core.matrix.tables import from_rates as from_rates
 from .core.matrix.tables import from_table as from_table
 from .core.metrics.catalogue import register as register
+from .core.metrics.formula import Parameter as Parameter
+from .core.metrics.formula import maximum as maximum
+from .core.metrics.formula import sqrt as sqrt
 from .core.metrics.metric import Metric as Metric
+from .core.metrics.tally import FN as FN
+from .core.metrics.tally import FP as FP
+from .core.metrics.tally import TN as TN
+from .core.metrics.tally import TP as TP
 from .core.scores.sweep import Sweep as Sweep
 from .core.scores.sweep import sweep as sweep
 from .core.stats.interval import Interval as Interval
@@ -38,3 +45,5 @@ from .words.explanation import Explanation as Explanation
 from .words.explanation import explain as explain
 from .words.report import Report as Report
 from .words.report import report as report
+
+__version__: str

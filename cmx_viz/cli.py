@@ -15,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
         if options.command == "lessons":
-            return _lessons(options.folder, options.launch)
+            return _lessons(options.folder, launch=options.launch)
         return _worksheets(options.folder, range(options.seed, options.seed + options.variants))
     except OSError as error:
         print(f"cmx-viz: {error}", file=sys.stderr)
@@ -64,7 +64,7 @@ def _from_one(text: str) -> int:
     return int(text)
 
 
-def _lessons(folder: Path, launch: bool) -> int:
+def _lessons(folder: Path, *, launch: bool) -> int:
     lessons = lesson_files()
     for lesson in lessons:
         _write_new(folder / lesson.name, lesson.read_bytes())

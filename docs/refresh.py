@@ -9,17 +9,9 @@ import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
 from cmx_viz.core.metrics.metric import metrics
-from cmx_viz.words import numbers
-from cmx_viz.words.working import as_line, in_symbols
+from cmx_viz.words.metrics import description
 
 DOCS = Path(__file__).resolve().parent
-_WORDS = {
-    "cases": "cases",
-    "positives": "positives",
-    "negatives": "negatives",
-    "flagged": "flagged",
-    "cleared": "cleared",
-}
 _PREAMBLE = """# Metrics
 
 `make docs` writes this page from the catalogue.
@@ -38,21 +30,8 @@ classes or more, the others take `average="macro"`, `"weighted"`, `"micro"` or `
 def metric_reference():
     sections = [_PREAMBLE]
     for metric in metrics():
-        low, high = (numbers.intermediate(bound) for bound in metric.bounds)
-        lines = [
-            f"## {metric.title}",
-            "",
-            metric.question.format(**_WORDS),
-            "",
-            f"- Names: {', '.join(f'`{name}`' for name in metric.names)}",
-            f"- Formula: `{as_line(in_symbols(metric.formula))}`",
-        ]
-        if metric.whole is not None:
-            key = "; ".join(f"`{s.name}` is {s.meaning}" for s in metric.whole.symbols)
-            lines.append(f"- Many classes: `{as_line(in_symbols(metric.whole))}`, where {key}")
-        better = f"; {metric.better} is better" if metric.better else ""
-        lines.append(f"- Range: {low} to {high}{better}")
-        lines.append(f"- Blind spot: {metric.blind_spot.format(**_WORDS)}")
+        question, *facts = description(metric, code="`{}`")
+        lines = [f"## {metric.title}", "", question, "", *(f"- {fact}" for fact in facts)]
         sections.append("\n".join(lines) + "\n")
     return "\n".join(sections)
 

@@ -5,10 +5,9 @@ import math
 import pytest
 
 import cmx_viz as cmx
+from cmx_viz import FN, FP, TP, sqrt
 from cmx_viz.core.metrics.catalogue import Catalogue
-from cmx_viz.core.metrics.formula import sqrt
 from cmx_viz.core.metrics.metric import REGISTRY
-from cmx_viz.core.metrics.tally import FN, FP, TP
 
 RAIN = cmx.examples.rain()
 

@@ -35,7 +35,13 @@ TUMOURS = Story(
 
 
 def rain_days() -> dict[str, list[str]]:
-    """Ten made-up days: the weather, and what was forecast."""
+    """Ten made-up days: the weather, and what was forecast.
+
+    Returns
+    -------
+    dict
+        Each day's actual weather, and its forecast.
+    """
     return {
         "weather": ["Rain", "Dry", "Rain", "Dry", "Dry", "Rain", "Rain", "Dry", "Rain", "Dry"],
         "forecast": ["Rain", "Dry", "Dry", "Dry", "Rain", "Rain", "Dry", "Dry", "Rain", "Dry"],
@@ -43,12 +49,24 @@ def rain_days() -> dict[str, list[str]]:
 
 
 def rain() -> ConfusionMatrix:
-    """The ten made-up days of ``rain_days`` as a matrix."""
+    """The ten made-up days of ``rain_days`` as a matrix.
+
+    Returns
+    -------
+    ConfusionMatrix
+        With rain as the positive class.
+    """
     return confusion_matrix("weather", "forecast", data=rain_days(), pos_label="Rain", story=RAIN)
 
 
 def mammography() -> ConfusionMatrix:
-    """A hypothetical screen of 1,000 women (Hoffrage et al. 2015)."""
+    """A hypothetical screen of 1,000 women (Hoffrage et al. 2015).
+
+    Returns
+    -------
+    ConfusionMatrix
+        With cancer as the positive class.
+    """
     story = Story(
         case="woman",
         cases="women",
@@ -67,6 +85,11 @@ def mammography() -> ConfusionMatrix:
 
 def finley() -> ConfusionMatrix:
     """John Finley's 2,803 tornado forecasts of 1884.
+
+    Returns
+    -------
+    ConfusionMatrix
+        With a tornado as the positive class.
 
     Examples
     --------
@@ -95,6 +118,16 @@ def antigen(area: Literal["covid", "other"] = "covid") -> ConfusionMatrix:
 
     The counts are from Diagnostics 2021, 11(7):1211, doi:10.3390/diagnostics11071211.
 
+    Parameters
+    ----------
+    area : {'covid', 'other'}
+        The department's COVID area, or its area for other patients.
+
+    Returns
+    -------
+    ConfusionMatrix
+        With COVID by PCR as the positive class.
+
     Examples
     --------
     >>> round(cmx.examples.antigen().ppv, 3), round(cmx.examples.antigen("other").ppv, 3)
@@ -122,6 +155,11 @@ def breast_cancer() -> ConfusionMatrix:
 
     The counts are fixed, because the model behind them does not converge: fitted again, it gives
     slightly different ones.
+
+    Returns
+    -------
+    ConfusionMatrix
+        The counts as they were published.
 
     Examples
     --------

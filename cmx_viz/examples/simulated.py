@@ -39,6 +39,16 @@ _STROKES: dict[str, tuple[int | slice, int | slice]] = {
 def airport(*, weapons: int = 200) -> Sweep:
     """Simulated scanner scores of 10,000 bags. 200 hold a weapon, far more than in real life.
 
+    Parameters
+    ----------
+    weapons : int
+        How many of the bags hold a weapon.
+
+    Returns
+    -------
+    Sweep
+        With a weapon as the positive class.
+
     Examples
     --------
     >>> cmx.examples.airport(weapons=20).at(0.5).prevalence
@@ -54,7 +64,13 @@ def airport(*, weapons: int = 200) -> Sweep:
 
 
 def quality_control() -> Sweep:
-    """Simulated defect scores, from 0 to 100, of 2,000 phone screens. 160 are faulty."""
+    """Simulated defect scores, from 0 to 100, of 2,000 phone screens. 160 are faulty.
+
+    Returns
+    -------
+    Sweep
+        With a fault as the positive class.
+    """
     story = Story(
         case="screen",
         positives="faulty screens",
@@ -74,12 +90,24 @@ def quality_control() -> Sweep:
 
 
 def sample_sheet() -> Path:
-    """The path of a simulated CSV file: 400 customers, who left, and two models' scores."""
+    """The path of a simulated CSV file: 400 customers, who left, and two models' scores.
+
+    Returns
+    -------
+    pathlib.Path
+        To give to ``pd.read_csv``.
+    """
     return Path(__file__).parent / "data" / "simulated_customers.csv"
 
 
 def smudged_digits() -> tuple[Array, Array, Array]:
-    """Simulated: 1,000 smudged display digits, how a pattern matcher read them, and the images."""
+    """Simulated: 1,000 smudged display digits, how a pattern matcher read them, and the images.
+
+    Returns
+    -------
+    tuple of numpy.ndarray
+        The actual digits, the predicted digits and the images.
+    """
     generator = np.random.default_rng(0)
     actual = np.arange(1000) % 10
     clean, images = np.zeros((10, 9, 9)), np.zeros((len(actual), 9, 9))

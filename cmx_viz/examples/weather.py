@@ -25,6 +25,11 @@ def seattle_days() -> pd.DataFrame:
     ``weather`` and ``yesterday`` are "Rain" or "Dry". ``chance`` is the forecast of a logistic
     model from the day before. It is fitted on 2012 and 2013, so judge it on 2014 and 2015.
 
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each day.
+
     Examples
     --------
     >>> days = cmx.examples.seattle_days()
@@ -49,8 +54,15 @@ def seattle(start: str = _FIRST_UNSEEN_DAY, end: str = "2015-12-31") -> Sweep:
 
     Parameters
     ----------
-    start, end
-        The first and the last day, month or year, as in "2014-03-01", "2014-03" or "2014".
+    start : str
+        The first day, month or year, as in '2014-02'.
+    end : str
+        The last one.
+
+    Returns
+    -------
+    Sweep
+        With rain as the positive class.
 
     Examples
     --------

@@ -4,7 +4,8 @@ from typing import Any, Literal, Unpack
 
 from matplotlib.axes import Axes
 
-from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.documenting import documented
+from cmx_viz.core.base.options import FOR_MATRIX, MatrixOptions
 from cmx_viz.core.base.types import Column
 from cmx_viz.core.evaluation.coerce import as_matrix
 from cmx_viz.core.matrix.confusions import Confusions
@@ -18,8 +19,10 @@ from cmx_viz.words.wording import remarks
 
 _LONGEST_BAR = 190
 _MOST_BARS = 50
+_HEADING = "Errors (share of the actual class)"
 
 
+@documented(FOR_MATRIX, MatrixOptions)
 def plot_confusions(
     source: Any,
     y_pred: Column = None,
@@ -30,7 +33,24 @@ def plot_confusions(
     ax: Axes | None = None,
     **options: Unpack[MatrixOptions],
 ) -> Axes:
-    """Draw the n largest errors (50 at most), by count or by share of the actual class.
+    """Draw the largest errors as bars.
+
+    Parameters
+    ----------
+    n : int
+        How many to draw, 50 at most.
+    by : {'count', 'share'}
+        Rank them by their cases, or by their share of the actual class.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    See Also
+    --------
+    plot_matrix : Draw every cell.
+    explore_errors : See the cases behind an error.
 
     Examples
     --------
@@ -51,7 +71,7 @@ def _bars(confusions: Confusions, by: str) -> Scene:
     short = dict(zip(full, lettering.distinct(full, 150, 10, 3), strict=True))
     names = [[short[name] for name in row[:2]] for row in rows]
     first, second = (
-        max(lettering.width(row[at], 10, True) for row in [header, *names]) for at in (0, 1)
+        max(lettering.width(row[at], 10, bold=True) for row in [header, *names]) for at in (0, 1)
     )
     start, scene = first + second + 34, Scene(0, 22)
     scene.add(
@@ -60,12 +80,12 @@ def _bars(confusions: Confusions, by: str) -> Scene:
         Caption(
             start,
             10,
-            "Errors (share of the actual class)" if rows else "No errors",
+            _HEADING if rows else "No errors",
             bold=True,
             align="left",
         ),
     )
-    scene.width = start + lettering.width("Errors (share of the actual class)", 10, True) + 4
+    scene.width = start + lettering.width(_HEADING, 10, bold=True) + 4
     lengths = [getattr(confusion, by) for confusion in confusions]
     for (actual, predicted), (*_, count, share), length in zip(names, rows, lengths, strict=True):
         tall = max(lettering.height(name) for name in (actual, predicted)) + 8

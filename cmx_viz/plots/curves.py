@@ -7,8 +7,9 @@ from typing import Any, Unpack
 import numpy as np
 from matplotlib.axes import Axes
 
+from cmx_viz.core.base.documenting import Option, documented
 from cmx_viz.core.base.messages import check_choice
-from cmx_viz.core.base.options import SweepOptions
+from cmx_viz.core.base.options import SHARED, SweepOptions
 from cmx_viz.core.base.types import Column
 from cmx_viz.core.evaluation.coerce import as_folds, as_sweeps
 from cmx_viz.core.evaluation.comparison import Comparison
@@ -37,26 +38,48 @@ class CurveOptions(SweepOptions, total=False):
     ax: Axes | None
 
 
+_HELP = SHARED | {
+    "source": Option(
+        "Sweep, dict or list of sweeps, Comparison, or column",
+        "What to draw; a list of sweeps is folds. Or the actual class of each case, beside "
+        "y_score.",
+    ),
+    "y_score": Option(
+        "column, dict of columns, or table",
+        "One model's scores, several models' by name, or a table with a column for each class.",
+    ),
+    "threshold": Option("float", "Mark this threshold on each curve."),
+    "band": Option(
+        "bool",
+        "Shade the intervals at each threshold, and give the interval of the area.",
+        default=False,
+    ),
+    "method": Option(
+        "{'delong', 'bootstrap', 'exact'}",
+        "Another method for the area's interval, or 'exact' for the band. A comparison brings its "
+        "own.",
+    ),
+    "folds": Option(
+        "column or splits",
+        "The cross-validation fold of each row, or cv.split(X, y). Each fold is drawn, with their "
+        "mean and spread.",
+    ),
+}
+
+
+@documented(_HELP, CurveOptions)
 def plot_roc(source: Any, y_score: Column = None, **options: Unpack[CurveOptions]) -> Axes:
     """Draw ROC curves, with each area in the legend.
 
-    Parameters
-    ----------
-    source, y_score
-        A sweep, a dict of sweeps or a comparison; or the actual classes with their scores, a dict
-        of models' scores, or a table with a score for each class. A list of sweeps is folds.
-    threshold
-        Mark this threshold on each curve.
-    band, level
-        Shade the Wilson intervals at each threshold, and give the area's interval.
-    method
-        "delong" or "bootstrap" for the area's interval, or "exact" for the band. A comparison
-        brings its own.
-    folds
-        The cross-validation fold of each row, or ``cv.split(X, y)``: draws each fold, their mean
-        and their spread.
-    title, ax
-        As in every plot. The other options are those of ``sweep``.
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    See Also
+    --------
+    plot_pr : The precision-recall curve, which also shows how rare positives are.
+    compare : Test whether two areas differ.
 
     Examples
     --------
@@ -67,10 +90,19 @@ def plot_roc(source: Any, y_score: Column = None, **options: Unpack[CurveOptions
     return _plot(ROC, source, y_score, **options)
 
 
+@documented(_HELP, CurveOptions)
 def plot_pr(source: Any, y_score: Column = None, **options: Unpack[CurveOptions]) -> Axes:
     """Draw precision-recall curves in steps, so that each area is the average precision.
 
-    It takes the same arguments as ``plot_roc``.
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    See Also
+    --------
+    plot_roc : The ROC curve, which ignores prevalence.
+    plot_thresholds : Precision and recall against the threshold.
 
     Examples
     --------
@@ -149,7 +181,7 @@ def _plot(
         if band and not math.isnan(spans[name].low):
             label += f" ({uncertainty.span(spans[name])})"
             chart.band(curve.band(rankings[name], level, of_band), style["color"])
-        chart.line(curve.points(rankings[name]), f"{name}: {label}" if name else label, **style)
+        chart.line(curve.points(rankings[name]), label, name=name, **style)
     _draw_chance(chart, curve, list(rankings.values()), pooled=False)
     for x, y, label in marks:
         chart.dot(x, y, theme.INK, label)
@@ -187,7 +219,9 @@ def _notes(sweeps: Mapping[str, Sweep]) -> list[str]:
     positives = {positive_class(one.classes) for one in sweeps.values()}
     about = positives.pop() if len(positives) == 1 else "Each model has its own positive class"
     doubts = [
-        f"{name}: " * bool(name) + text for name, one in sweeps.items() for text in cautions(one)
+        f"{name}: {text}" if name else text
+        for name, one in sweeps.items()
+        for text in cautions(one)
     ]
     return [
         f"{about}.",
@@ -205,11 +239,13 @@ def _marks(
         for sweep in sweeps:
             x, y = map(sweep.at(threshold).metric, (curve.x, curve.y))
             label = f"Threshold {numbers.threshold(threshold, sweep.ranking)}"
-            marks.append((x, y, "" if marks else label + " (no point)" * math.isnan(x + y)))
+            if math.isnan(x + y):
+                label += " (no point)"
+            marks.append((x, y, "" if marks else label))
     return marks
 
 
-def _draw_chance(chart: Chart, curve: Curve, rankings: list[Ranking], pooled: bool) -> None:
+def _draw_chance(chart: Chart, curve: Curve, rankings: list[Ranking], *, pooled: bool) -> None:
     lines = np.array([curve.chance(ranking) for ranking in rankings])
     if pooled or np.allclose(lines, lines[0]):
         line = lines.mean(axis=0)
@@ -219,7 +255,7 @@ def _draw_chance(chart: Chart, curve: Curve, rankings: list[Ranking], pooled: bo
     elif len(lines) <= _MOST_NAMED_CLASSES:
         for at, line in enumerate(lines):
             look = {"color": series_style(at)["color"], "linestyle": ":", "linewidth": chart.scale}
-            chart.line(line, "Chance, for each" * (at == len(lines) - 1), **look)
+            chart.line(line, "Chance, for each" if at == len(lines) - 1 else "", **look)
 
 
 def _draw_faint(chart: Chart, curves: list[Any], label: str) -> None:
@@ -243,4 +279,4 @@ def _draw_folds(chart: Chart, curve: Curve, rankings: list[Ranking]) -> None:
     outline = np.column_stack(
         [np.append(x, x[::-1]), np.append(mean + spread, (mean - spread)[::-1])]
     )
-    chart.band(outline.clip(0, 1), theme.SERIES[0], "± 1 SD across folds")
+    chart.band(outline.clip(0, 1), series_style(0)["color"], "± 1 SD across folds")

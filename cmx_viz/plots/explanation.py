@@ -4,6 +4,8 @@ from typing import Any, Unpack
 
 from matplotlib.axes import Axes
 
+from cmx_viz.core.base.documenting import documented
+from cmx_viz.core.base.options import FOR_MATRIX
 from cmx_viz.core.base.types import Column
 from cmx_viz.core.metrics.metric import Metric
 from cmx_viz.plots.backend.canvas import show_scene
@@ -12,6 +14,7 @@ from cmx_viz.views.explanation import explanation_scene
 from cmx_viz.words.explanation import ExplainOptions, Explanation, explain
 
 
+@documented(FOR_MATRIX, ExplainOptions)
 def plot_explanation(
     source: Any,
     y_pred: Column = None,
@@ -21,7 +24,18 @@ def plot_explanation(
     ax: Axes | None = None,
     **options: Unpack[ExplainOptions],
 ) -> Axes:
-    """Draw what ``explain`` shows. It takes the same arguments, or an explanation.
+    """Draw a metric worked through, for a slide.
+
+    It takes the arguments of ``explain``, or an explanation that it made.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    See Also
+    --------
+    explain : The same in the notebook, and as text.
 
     Examples
     --------

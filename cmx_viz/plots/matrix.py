@@ -6,8 +6,9 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap
 
+from cmx_viz.core.base.documenting import documented
 from cmx_viz.core.base.messages import check_choice
-from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.options import FOR_MATRIX, MatrixOptions
 from cmx_viz.core.base.types import Column, Layout
 from cmx_viz.core.evaluation.coerce import as_matrix
 from cmx_viz.plots.backend.canvas import show_scene
@@ -18,6 +19,7 @@ from cmx_viz.views.matrix.view import MatrixView, Normalize
 from cmx_viz.words.wording import remarks
 
 
+@documented(FOR_MATRIX, MatrixOptions)
 def plot_matrix(
     source: Any,
     y_pred: Column = None,
@@ -38,19 +40,27 @@ def plot_matrix(
 
     Parameters
     ----------
-    normalize
-        Lead with, and shade by, the share of the actual class ("true"), of the predicted class
-        ("pred") or of "all". By default counts lead, shaded by share of the actual class.
-    layout
-        "sklearn", "positive-first", or "clinical" (test result in rows, positive first).
-    order
-        "similarity" puts the classes that are confused with each other side by side.
-    cmap
+    normalize : {'true', 'pred', 'all'}
+        Lead with, and shade by, the share of the actual class, of the predicted class or of all. By
+        default counts lead, shaded by share of the actual class.
+    order : {'labels', 'similarity'}
+        'similarity' puts the classes that are confused with each other side by side.
+    cmap : str or Colormap
         One matplotlib or seaborn colormap for all cells, instead of blue and orange.
-    error_types
+    error_types : bool
         Also name the errors Type I and Type II.
-    bare
+    bare : bool
         Only the cells and the class names, for a paper whose caption says the rest.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    See Also
+    --------
+    plot_confusions : Rank the largest errors of many classes.
+    report : The metrics with their intervals.
 
     Examples
     --------

@@ -4,7 +4,8 @@ from typing import Any, Unpack
 
 from matplotlib.axes import Axes
 
-from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.documenting import Option, documented
+from cmx_viz.core.base.options import FOR_MATRIX, MatrixOptions
 from cmx_viz.core.base.types import Column
 from cmx_viz.core.evaluation.coerce import as_matrix
 from cmx_viz.core.matrix.crowd import crowd
@@ -19,8 +20,15 @@ from cmx_viz.words.crowds import predictive_values
 from cmx_viz.words.wording import positive_class, remarks, wording
 
 _ENLARGED = 1.25
+_HELP = FOR_MATRIX | {
+    "total": Option(
+        "int",
+        "The size of the crowd. By default 1,000, or more if an outcome would round to nobody.",
+    )
+}
 
 
+@documented(_HELP, MatrixOptions)
 def plot_people(
     source: Any,
     y_pred: Column = None,
@@ -32,10 +40,15 @@ def plot_people(
 ) -> Axes:
     """Draw a crowd in the matrix's proportions, one icon a person.
 
-    Parameters
-    ----------
-    total
-        The size of the crowd. By default 1,000, or more if an outcome would round to nobody.
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    See Also
+    --------
+    plot_tree : The same crowd as a tree.
+    explore_prevalence : Change the rates and watch the crowd.
 
     Examples
     --------
@@ -46,6 +59,7 @@ def plot_people(
     return show_scene(_captioned(people_scene(people), matrix, people), ax, title)
 
 
+@documented(_HELP, MatrixOptions)
 def plot_tree(
     source: Any,
     y_pred: Column = None,
@@ -55,7 +69,16 @@ def plot_tree(
     ax: Axes | None = None,
     **options: Unpack[MatrixOptions],
 ) -> Axes:
-    """Draw the natural-frequency tree of the same crowd as ``plot_people``.
+    """Draw a crowd as a natural-frequency tree.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    See Also
+    --------
+    plot_people : The same crowd as icons.
 
     Examples
     --------

@@ -6,18 +6,21 @@ from typing import Any, Unpack
 import numpy as np
 from matplotlib.axes import Axes
 
-from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.documenting import documented
+from cmx_viz.core.base.options import FOR_MATRIX, MatrixOptions
 from cmx_viz.core.base.types import Column
 from cmx_viz.core.evaluation.coerce import as_matrix
 from cmx_viz.core.metrics.metric import find_metric
 from cmx_viz.plots.backend.chart import Chart, series_style, unit_axis
 from cmx_viz.views.curves import UNIT_LIMITS
 from cmx_viz.words import numbers
-from cmx_viz.words.wording import positive_class, remarks
+from cmx_viz.words.wording import AxisTitle, positive_class, remarks
 
 _RARE = 0.05
+_MOST_TICKS = 6
 
 
+@documented(FOR_MATRIX, MatrixOptions)
 def plot_prevalence(
     source: Any,
     y_pred: Column = None,
@@ -31,8 +34,17 @@ def plot_prevalence(
 
     Parameters
     ----------
-    prevalence
+    prevalence : float
         The one to mark; by default the matrix's own. Below 5% the axis is logarithmic.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    See Also
+    --------
+    ConfusionMatrix.at_prevalence : The expected counts at one prevalence.
 
     Examples
     --------
@@ -45,12 +57,12 @@ def plot_prevalence(
     share = matrix.prevalence if prevalence is None else prevalence
     even, here = matrix.at_prevalence(0.5).cells(), matrix.at_prevalence(share)
     chart = Chart(ax, 340, 230, left=58)
-    if 0 < share < _RARE:
+    is_rare = 0 < share < _RARE
+    if is_rare:
         lowest = math.floor(math.log10(share) - 0.5)
-        x, ticks = (
-            np.logspace(lowest, 0, 600),
-            np.logspace(lowest, 0, 1 - lowest)[:: -1 - -lowest // 6],
-        )
+        x = np.logspace(lowest, 0, 600)
+        decades_apart = math.ceil(-lowest / _MOST_TICKS)
+        ticks = 10.0 ** np.arange(0, lowest - 1, -decades_apart)
         chart.ax.set(xscale="log", xlim=(x[0], 1))
         chart.ax.set_xticks(ticks, [f"{numbers.count(100 * tick)}%" for tick in ticks])
         chart.ax.minorticks_off()
@@ -69,6 +81,6 @@ def plot_prevalence(
     chart.guide(np.array([(share, 0), (share, 1)]), f"Prevalence {numbers.spoken(share, 'share')}")
     rates = (numbers.spoken(rate, "share") for rate in (matrix.sensitivity, matrix.specificity))
     heading = "Sensitivity {}, specificity {}".format(*rates)
-    x_label = "Prevalence" + " (log scale)" * (0 < share < _RARE)
+    x_title = AxisTitle("Prevalence", "log scale" if is_rare else "")
     notes = [f"{positive_class(matrix.classes)}.", *remarks(matrix)]
-    return chart.finish(title, heading, x_label, "Predictive value", notes)
+    return chart.finish(title, heading, x_title, AxisTitle("Predictive value"), notes)

@@ -4,7 +4,8 @@ from typing import Any, Unpack
 
 from matplotlib.axes import Axes
 
-from cmx_viz.core.base.options import SweepOptions
+from cmx_viz.core.base.documenting import documented
+from cmx_viz.core.base.options import FOR_SWEEP, SweepOptions
 from cmx_viz.core.base.types import Column
 from cmx_viz.core.evaluation.coerce import as_sweep
 from cmx_viz.plots.backend.chart import Chart
@@ -16,9 +17,10 @@ from cmx_viz.views.drawing.scene import Frame
 from cmx_viz.views.scores.axis import ScoreAxis
 from cmx_viz.views.scores.histogram import Y_LIMITS, Histogram
 from cmx_viz.words.sweeps import cautions, flagging
-from cmx_viz.words.wording import marked_names, remarks
+from cmx_viz.words.wording import AxisTitle, marked_names, remarks
 
 
+@documented(FOR_SWEEP, SweepOptions)
 def plot_scores(
     source: Any,
     y_score: Column = None,
@@ -32,8 +34,17 @@ def plot_scores(
 
     Parameters
     ----------
-    threshold
-        By default the middle of the axis, which is 0.5 for probabilities.
+    threshold : float
+        Where to split them. By default the middle of the axis, which is 0.5 for probabilities.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    See Also
+    --------
+    explore_threshold : Drag the threshold.
 
     Examples
     --------
@@ -45,8 +56,10 @@ def plot_scores(
     cut = histogram.axis.middle if threshold is None else threshold
     sweep.at(cut)  # Refuses a bad threshold before a figure is opened.
     chart = Chart(ax, 400, 220, left=44)
-    notes = [f"{flagging(sweep, cut)}."] * (title is not None) + cautions(sweep) + remarks(sweep)
-    chart.finish(title, flagging(sweep, cut), histogram.x_label, "", notes)
+    notes = [*cautions(sweep), *remarks(sweep)]
+    if title is not None:
+        notes.insert(0, f"{flagging(sweep, cut)}.")
+    chart.finish(title, flagging(sweep, cut), histogram.x_title, AxisTitle(""), notes)
     width, height = (length / chart.scale for length in size_of(chart.ax))
     frame_scores(chart.ax, histogram, height, chart.scale)
     marks = histogram.marks(histogram.frame(0, 0, width, height), cut)
@@ -59,7 +72,9 @@ def plot_scores(
 def frame_scores(ax: Axes, histogram: Histogram, height: float, scale: float = 1) -> None:
     """The still part: the score axis, and each class's name beside its bars."""
     classes = histogram.sweep.classes
-    names = marked_names(classes)[:: 1 if classes.positive else -1]
+    names = marked_names(classes)
+    if classes.positive == 0:
+        names.reverse()
     names = lettering.distinct(names, height / 2 - 3, 9, 2)
     ax.set(ylim=Y_LIMITS)
     set_score_axis(ax, histogram.axis)

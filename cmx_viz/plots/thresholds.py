@@ -6,7 +6,8 @@ from typing import Any, Unpack
 import numpy as np
 from matplotlib.axes import Axes
 
-from cmx_viz.core.base.options import SweepOptions
+from cmx_viz.core.base.documenting import documented
+from cmx_viz.core.base.options import FOR_SWEEP, SweepOptions
 from cmx_viz.core.base.types import Array, Column
 from cmx_viz.core.evaluation.coerce import as_sweep
 from cmx_viz.core.metrics.metric import Metric, find_metric, find_metrics
@@ -19,11 +20,12 @@ from cmx_viz.views.drawing.scene import Frame
 from cmx_viz.views.scores.axis import ScoreAxis
 from cmx_viz.words import numbers
 from cmx_viz.words.sweeps import cautions
-from cmx_viz.words.wording import positive_class, remarks, upper_first, wording
+from cmx_viz.words.wording import AxisTitle, positive_class, remarks, upper_first, wording
 
 _USUAL = ("recall", "precision", "f1")
 
 
+@documented(FOR_SWEEP, SweepOptions)
 def plot_thresholds(
     source: Any,
     y_score: Column = None,
@@ -38,14 +40,23 @@ def plot_thresholds(
 ) -> Axes:
     """Draw metrics, or the total cost, at every threshold.
 
+    Give ``cost_fp`` and ``cost_fn`` to draw the total cost and mark its lowest point.
+
     Parameters
     ----------
-    metrics
-        By default recall, precision and F1.
-    cost_fp, cost_fn
-        Draw the total cost instead, and mark its lowest point.
-    threshold
+    metrics : str, Metric or list of them
+        The metrics to draw. By default recall, precision and F1.
+    threshold : float
         Mark this threshold.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes that was drawn on.
+
+    See Also
+    --------
+    Sweep.best_threshold : Choose a threshold.
 
     Examples
     --------
@@ -90,10 +101,10 @@ def plot_thresholds(
             *map(numbers.typed, costs.values())
         )
     way = "at or below" if sweep.ranking.low_is_positive else "at or above"
-    x_label = f"Threshold ({story.flagged} when the {story.score} is {way} it)"
-    y_label = chosen[0].heading if len(chosen) == 1 else ""
+    x_title = AxisTitle("Threshold", f"{story.flagged} when the {story.score} is {way} it")
+    y_title = AxisTitle(chosen[0].heading if len(chosen) == 1 else "")
     notes = [f"{positive_class(sweep.classes)}.", *cautions(sweep), *remarks(sweep)]
-    return chart.finish(title, upper_first(heading), x_label, y_label, notes)
+    return chart.finish(title, upper_first(heading), x_title, y_title, notes)
 
 
 def _steps(sweep: Sweep, values: Array, axis: ScoreAxis) -> Array:
@@ -103,5 +114,5 @@ def _steps(sweep: Sweep, values: Array, axis: ScoreAxis) -> Array:
     keep = visible(
         axis.along(Frame(0, 0, 1, 1)).x(x), y / (np.nanmax(np.abs(y), initial=0) or 1), 2000
     )
-    far_end = axis.limits[sweep.ranking.low_is_positive]
+    far_end = max(axis.limits) if sweep.ranking.low_is_positive else min(axis.limits)
     return np.column_stack([np.append(x[keep], far_end).repeat(2)[1:-1], y[keep].repeat(2)])

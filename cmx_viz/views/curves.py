@@ -12,6 +12,7 @@ from cmx_viz.core.scores.ranking import Ranking
 from cmx_viz.core.scores.sweep import Sweep
 from cmx_viz.core.stats.interval import share_limits
 from cmx_viz.words import numbers
+from cmx_viz.words.wording import AxisTitle
 
 # A little past 0 and 1, so that a curve along the edge is not cut in half.
 UNIT_LIMITS = (-0.015, 1.015)
@@ -32,9 +33,9 @@ class Curve(NamedTuple):
         return find_metric(self.x).title, find_metric(self.y).title
 
     @property
-    def long_axis_titles(self) -> tuple[str, str]:
-        """With the names that clinicians know."""
-        x, y = (f"{find_metric(name).title} ({_ALSO[name]})" for name in (self.x, self.y))
+    def long_axis_titles(self) -> tuple[AxisTitle, AxisTitle]:
+        """The axes' titles, with the names that clinicians know."""
+        x, y = (AxisTitle(find_metric(name).title, _ALSO[name]) for name in (self.x, self.y))
         return x, y
 
     def area_label(self, source: Ranking | Sweep) -> str:

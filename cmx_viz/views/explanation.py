@@ -57,7 +57,8 @@ def words_scene(found: Explanation, width: float) -> Scene:
 def _add_working(scene: Scene, found: Explanation, y: float) -> float:
     """Steps run on from left to right, and break to a new line where they must."""
     equals = (Token(" = "),)
-    pieces = [_typeset(equals * bool(at) + step) for at, step in enumerate(found.steps)]
+    first, *others = found.steps
+    pieces = [_typeset(first), *(_typeset(equals + step) for step in others)]
     # A step with very long numbers would shrink the others past reading.
     pieces[1:] = [piece for piece in pieces[1:] if piece.scene.width < 1.7 * scene.width]
     if found.result:
@@ -100,7 +101,7 @@ def _item(item: Token | Fraction | Root) -> _Set:
 
 
 def _token(token: Token, role: str = "") -> _Set:
-    scene = Scene(lettering.width(token.text, _SIZE, bool(role)) + 0.6, 19)
+    scene = Scene(lettering.width(token.text, _SIZE, bold=bool(role)) + 0.6, 19)
     scene.add(Caption(scene.width / 2, 8.5, token.text.strip(), _SIZE, bold=bool(role), role=role))
     if token.cell:
         scene.add(Line([(1, 16.5), (scene.width - 1, 16.5)], theme.OUTCOME_COLOURS[token.cell], 2))

@@ -14,7 +14,12 @@ _BAR_LEFT = 122
 
 
 def meters_scene(
-    matrix: ConfusionMatrix, names: Iterable[str], width: float, pitch: float, counts: bool = True
+    matrix: ConfusionMatrix,
+    names: Iterable[str],
+    width: float,
+    pitch: float,
+    *,
+    counts: bool = True,
 ) -> Scene:
     scene, said = Scene(width, 0), []
     for metric in map(find_metric, names):
@@ -26,7 +31,7 @@ def meters_scene(
                 _BAR_LEFT - 6,
                 y,
                 text,
-                lettering.fitted(text, 54, 11, True),
+                lettering.fitted(text, 54, 11, bold=True),
                 bold=True,
                 align="right",
                 role=metric.name,
@@ -36,7 +41,7 @@ def meters_scene(
             why = lettering.clipped(reason(matrix, metric), room, 8, 2)
             scene.add(Caption(_BAR_LEFT, y, why, 8, theme.SOFT_INK, align="left"))
         else:
-            cases, length = part_of_whole(matrix, metric) if counts else "", room - 74 * counts
+            cases, length = (part_of_whole(matrix, metric), room - 74) if counts else ("", room)
             scene.add(
                 Box(_BAR_LEFT, y - 5, length, 10, "#e3e6e9", 2),
                 Box(_BAR_LEFT, y - 5, length * value, 10, "#4b5560", min(2, length * value / 2)),

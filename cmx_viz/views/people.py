@@ -23,7 +23,12 @@ def people_scene(crowd: ConfusionMatrix) -> Scene:
     scene = Scene(WIDTH, 0, f"{heading} " + ", ".join(f"{n} {c:,}" for n, c in cells.items()))
     scene.add(
         Caption(
-            4, 9, heading, lettering.fitted(heading, WIDTH - 8, 10, True), bold=True, align="left"
+            4,
+            9,
+            heading,
+            lettering.fitted(heading, WIDTH - 8, 10, bold=True),
+            bold=True,
+            align="left",
         )
     )
     if cells["TP"] + cells["FN"] > total / 2:
@@ -103,19 +108,24 @@ def tree_scene(crowd: ConfusionMatrix, exact: ConfusionMatrix) -> Scene:
         width, height = size
         fill = theme.OUTCOME_COLOURS.get(name, "#e9ecef")
         ink, amount = theme.ink_on(fill), numbers.count(count)
-        words = lettering.clipped(
-            words, width - 6, 8.5, int((height - 22 - 12 * bool(name)) // 10.6)
-        )
-        y = top + 12 + 12 * bool(name)
+        tag_room = 12 if name else 0
+        words = lettering.clipped(words, width - 6, 8.5, int((height - 22 - tag_room) // 10.6))
+        y = top + 12 + tag_room
         scene.add(
             Box(x - width / 2, top, width, height, fill, 4),
             Caption(
-                x, y, amount, lettering.fitted(amount, width - 6, 13, True), ink, True, role=name
+                x,
+                y,
+                amount,
+                lettering.fitted(amount, width - 6, 13, bold=True),
+                ink,
+                bold=True,
+                role=name,
             ),
             Caption(x, (y + 8 + top + height) / 2 - 1, words, 8.5, ink),
         )
         if name:
-            scene.add(Caption(x, top + 9, name, 8, ink, True))
+            scene.add(Caption(x, top + 9, name, 8, ink, bold=True))
 
     def branch(
         start: tuple[float, float], end: tuple[float, float], part: float, whole: float

@@ -8,7 +8,7 @@ from cmx_viz.core.evaluation.comparison import Comparison, Difference
 from cmx_viz.core.matrix.matrix import ConfusionMatrix
 from cmx_viz.core.scores.sweep import Sweep
 from cmx_viz.words import numbers, uncertainty
-from cmx_viz.words.page import Page, Table
+from cmx_viz.words.page import Page, Table, page_of
 from cmx_viz.words.sweeps import cautions
 from cmx_viz.words.wording import in_sentence, joined, positive_class, quoted, remarks, wording
 
@@ -44,7 +44,8 @@ def sentence(comparison: Comparison) -> str:
     return " ".join([*verdicts(comparison), *_remarks(comparison, for_paper=True)])
 
 
-def comparison_page(comparison: Comparison) -> Page:
+@page_of.register
+def _comparison_page(comparison: Comparison) -> Page:
     intervals = comparison.intervals
     models: Mapping[str, ConfusionMatrix | Sweep] = comparison.models
     first, columns = next(iter(models.values())), next(iter(intervals.values()))
@@ -94,7 +95,7 @@ def _worth_telling(differences: list[Difference]) -> list[Difference]:
 
 def _remarks(comparison: Comparison, *, for_paper: bool) -> list[str]:
     """A remark that is not true of every model says whose it is."""
-    own = {name: remarks(model, for_paper) for name, model in comparison.models.items()}
+    own = {name: remarks(model, for_paper=for_paper) for name, model in comparison.models.items()}
     said = [
         text if all(text in texts for texts in own.values()) else f"{quoted(name)}: {text}"
         for name in own

@@ -8,7 +8,14 @@ from typing import Any, Literal, Unpack
 import numpy as np
 
 from cmx_viz.core.base.display import Displayable
-from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.documenting import documented
+from cmx_viz.core.base.options import (
+    FOR_MATRIX,
+    MatrixOptions,
+    MetricArguments,
+    chosen_options,
+    take_options,
+)
 from cmx_viz.core.base.story import Story
 from cmx_viz.core.base.types import Average, Column, Label
 from cmx_viz.core.evaluation.coerce import as_matrix
@@ -62,32 +69,33 @@ class Explanation(Displayable):
         return " = ".join([*map(working.as_line, self.steps), *filter(None, [self.result])])
 
 
-class ExplainOptions(MatrixOptions, total=False):
+class ExplainOptions(MatrixOptions, MetricArguments, total=False):
     label: Label
     average: Average
     zero_division: float | None
-    beta: float
-    cost_fp: float
-    cost_fn: float
 
 
+@documented(FOR_MATRIX, ExplainOptions)
 def explain(
     source: Any,
     y_pred: Column = None,
     metric: str | Metric | None = None,
     **options: Unpack[ExplainOptions],
 ) -> Explanation:
-    """Work one metric through: ``explain(cm, "recall")`` or ``explain(y_true, y_pred, "recall")``.
+    """Work one metric through on your own numbers.
 
-    Parameters
-    ----------
-    label
-        Explain it for this class against the rest.
-    average, zero_division
-        Explain an average over the classes. With neither this nor ``label``, three classes or
-        more get a value each.
-    beta, cost_fp, cost_fn
-        The metric's parameters.
+    Call it as ``explain(cm, "recall")`` or ``explain(y_true, y_pred, "recall")``. With three
+    classes or more, and neither ``label`` nor ``average``, each class gets its own value.
+
+    Returns
+    -------
+    Explanation
+        The metric's question, working, value and blind spot.
+
+    See Also
+    --------
+    plot_explanation : The same as a figure.
+    report : Many metrics, with intervals.
 
     Examples
     --------
@@ -101,11 +109,10 @@ def explain(
         y_pred, metric = None, y_pred
     if not isinstance(metric, str | Metric):
         raise TypeError("Name the metric last, as in cmx.explain(cm, 'recall').")
-    rest: dict[str, Any] = dict(options)
-    reading = {name: rest.pop(name) for name in options if name in MatrixOptions.__annotations__}
-    label, average = rest.pop("label", None), rest.pop("average", "binary")
-    zero_division = rest.pop("zero_division", None)
-    found = find_metric(metric, **rest)
+    reading = chosen_options(options, ExplainOptions)
+    label, average = reading.pop("label", None), reading.pop("average", "binary")
+    zero_division = reading.pop("zero_division", None)
+    found = find_metric(metric, **take_options(reading, MetricArguments.__annotations__))
     matrix = subject_of(as_matrix(source, y_pred, reading), label, average)
     if average == "binary" and (found.whole is not None or len(matrix.unzoomed) <= 2):
         return _single(matrix.unzoomed, found, zero_division)
@@ -203,13 +210,11 @@ def _over_classes(
         pooled = {n: v.item() for n, v in measure.sums(matrix.tally).items()}
         steps = working.steps(metric.formula, {**pooled, **metric.arguments})
     else:
-        terms = (
-            f"{numbers.count(weight)} × " * (average == "weighted")
-            + numbers.value(own, metric.unit)
-            for own, weight in zip(values, weights, strict=True)
-            if weight
-        )
-        steps = [(Fraction(working.summed(terms), (Token(numbers.count(weights.sum())),)),)]
+        shown = [numbers.value(own, metric.unit) for own in values[weights > 0]]
+        if average == "weighted":
+            pairs = zip(weights[weights > 0], shown, strict=True)
+            shown = [f"{numbers.count(weight)} × {own}" for weight, own in pairs]
+        steps = [(Fraction(working.summed(shown), (Token(numbers.count(weights.sum())),)),)]
     sentence = " ".join(map(upper_first, sentences))
     return Explanation(title=title, steps=steps, result=result, sentence=sentence, **about)
 

@@ -1,45 +1,33 @@
-"""The page of each kind of value."""
+"""A matrix, and its largest errors, in words."""
 
-from cmx_viz.core.evaluation.comparison import Comparison
 from cmx_viz.core.matrix.confusions import Confusions
 from cmx_viz.core.matrix.matrix import ConfusionMatrix
 from cmx_viz.core.metrics.metric import find_metric
-from cmx_viz.core.scores.sweep import Sweep
-from cmx_viz.core.stats.interval import Interval
-from cmx_viz.words import numbers, uncertainty
-from cmx_viz.words.comparison import comparison_page
+from cmx_viz.words import numbers
 from cmx_viz.words.explanation import answer
-from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table
-from cmx_viz.words.report import Report, headline
-from cmx_viz.words.sweeps import sweep_page
+from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table, page_of
+from cmx_viz.words.report import headline
 from cmx_viz.words.wording import remarks
 
 
-def page_of(value: object) -> Page:
-    match value:
-        case ConfusionMatrix() if len(value) <= MOST_CLASSES_IN_FULL:
-            return Page(title=headline(value), matrix=value, notes=remarks(value))
-        case ConfusionMatrix():
-            notes = ["cmx.plot_matrix(cm) draws every cell.", *remarks(value)]
-            if not value.has_class_sizes:
-                return Page(title=headline(value), notes=notes)
-            return Page(
-                title=headline(value),
-                tables=[_confusions_table(value.top_confusions(10))],
-                sentences=[answer(value, find_metric("accuracy"))] if value.source is None else [],
-                notes=notes,
-            )
-        case Confusions():
-            return Page(tables=[_confusions_table(value)], notes=remarks(value.matrix))
-        case Sweep():
-            return sweep_page(value)
-        case Report():
-            return value.page()
-        case Comparison():
-            return comparison_page(value)
-        case Interval():
-            return Page(sentences=[uncertainty.describe(value)])
-    raise TypeError(f"There is no display for {type(value).__name__}.")
+@page_of.register
+def _matrix_page(matrix: ConfusionMatrix) -> Page:
+    if len(matrix) <= MOST_CLASSES_IN_FULL:
+        return Page(title=headline(matrix), matrix=matrix, notes=remarks(matrix))
+    notes = ["cmx.plot_matrix(cm) draws every cell.", *remarks(matrix)]
+    if not matrix.has_class_sizes:
+        return Page(title=headline(matrix), notes=notes)
+    return Page(
+        title=headline(matrix),
+        tables=[_confusions_table(matrix.top_confusions(10))],
+        sentences=[answer(matrix, find_metric("accuracy"))] if matrix.source is None else [],
+        notes=notes,
+    )
+
+
+@page_of.register
+def _confusions_page(confusions: Confusions) -> Page:
+    return Page(tables=[_confusions_table(confusions)], notes=remarks(confusions.matrix))
 
 
 def confusion_rows(confusions: Confusions) -> list[list[str]]:

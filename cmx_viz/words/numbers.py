@@ -24,7 +24,8 @@ def room_for(total: float) -> str:
 
 def percent(share: float, decimals: int = 1) -> str:
     """Never "0%" for a share above zero, nor "100%" for one short of all."""
-    return _special(share) or _short_of_ends(100 * share, 100, decimals, 2 * bool(decimals)) + "%"
+    extra = 2 if decimals else 0
+    return _special(share) or _short_of_ends(100 * share, 100, decimals, extra) + "%"
 
 
 def value(number: float, unit: str) -> str:

@@ -1,7 +1,11 @@
 """What a value has to say, apart from the format that it is said in."""
 
+import importlib
+import pkgutil
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import singledispatch
+from pathlib import Path
 
 from cmx_viz.core.base.types import Layout
 from cmx_viz.core.matrix.matrix import ConfusionMatrix
@@ -26,3 +30,13 @@ class Page:
     tables: Sequence[Table] = ()
     sentences: Sequence[str] = ()
     notes: Sequence[str] = ()
+
+
+@singledispatch
+def page_of(value: object) -> Page:
+    """What a value has to say. Each kind registers its own page, in any module of this package."""
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        importlib.import_module(f"{__package__}.{module.name}")
+    if page_of.dispatch(type(value)) is page_of.dispatch(object):
+        raise TypeError(f"There is no display for {type(value).__name__}.")
+    return page_of(value)

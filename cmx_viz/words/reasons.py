@@ -32,7 +32,7 @@ def form(matrix: ConfusionMatrix, metric: Metric) -> tuple[Formula, Values]:
 
 
 def part_of_whole(matrix: ConfusionMatrix, metric: Metric) -> str:
-    """ "3 of 5" for a proportion, and nothing for other metrics."""
+    """The counts behind a proportion, as in "3 of 5". Other metrics have none."""
     if not matrix.has_class_sizes:
         return ""
     formula, values = form(matrix, metric)

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack, get_args
 
 from cmx_viz.core.base.display import Displayable
+from cmx_viz.core.base.documenting import documented
 from cmx_viz.core.base.messages import check_choice
-from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.options import FOR_MATRIX, MatrixOptions
 from cmx_viz.core.base.types import Column, Layout
 from cmx_viz.core.evaluation.coerce import as_matrix
 from cmx_viz.core.matrix.matrix import ConfusionMatrix
@@ -21,7 +22,7 @@ from cmx_viz.words import exports, numbers, uncertainty
 from cmx_viz.words.arrangement import Arrangement
 from cmx_viz.words.explanation import AVERAGING
 from cmx_viz.words.figures import AVERAGES, Figure, Figures, Group
-from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table
+from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table, page_of
 from cmx_viz.words.weakest import weakest
 from cmx_viz.words.wording import in_sentence, joined, positive_class, quoted, remarks, wording
 
@@ -54,7 +55,13 @@ class Report(Displayable):
         return self.figures.matrix
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each metric; without a positive class, also for each class and average."""
+        """List every figure with its interval.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each metric; without a positive class, also for each class and average.
+        """
         import pandas as pd
 
         found = self.figures
@@ -73,11 +80,23 @@ class Report(Displayable):
         return pd.DataFrame(rows).drop(columns=["class", "cases"]).set_index("metric")
 
     def to_markdown(self) -> str:
-        """The tables in Markdown, with every class."""
+        """Write the tables in Markdown.
+
+        Returns
+        -------
+        str
+            The tables and their notes, with every class.
+        """
         return exports.as_markdown(self.page(for_paper=True))
 
     def to_latex(self) -> str:
-        """The tables in LaTeX, with every class. They need no package."""
+        """Write the tables in LaTeX.
+
+        Returns
+        -------
+        str
+            The tables and their notes, with every class. They need no package.
+        """
         return exports.as_latex(self.page(for_paper=True))
 
     @property
@@ -100,7 +119,7 @@ class Report(Displayable):
             for lead, figures in leads
         ]
         methods = uncertainty.methods_used(f.interval for _, figures in leads for f in figures)
-        classes = [f"{positive_class(matrix.classes)}."] * (matrix.pos_label is not None)
+        classes = [] if matrix.pos_label is None else [f"{positive_class(matrix.classes)}."]
         notes = remarks(matrix, for_paper=True)
         # That the figures were not observed must be read before them.
         before, after = (notes, []) if matrix.basis == "expected" else ([], notes)
@@ -111,7 +130,7 @@ class Report(Displayable):
         notes = self.matrix.notes if self.figures.have_intervals else ()
         return list(dict.fromkeys(note.caveat for note in notes if note.caveat))
 
-    def page(self, for_paper: bool = False) -> Page:
+    def page(self, *, for_paper: bool = False) -> Page:
         found, matrix = self.figures, self.matrix
         shown, caption = found.classes, "Each class against the rest"
         if len(shown) > MOST_CLASSES_IN_FULL and not for_paper:
@@ -146,7 +165,7 @@ class Report(Displayable):
             matrix=matrix if len(matrix) <= MOST_CLASSES_IN_FULL else None,
             layout=self.layout,
             tables=[table for table in tables if table.rows],
-            notes=[*notes, *self._caveats, *remarks(matrix, for_paper)],
+            notes=[*notes, *self._caveats, *remarks(matrix, for_paper=for_paper)],
         )
 
     def _clause(self, figure: Figure) -> str:
@@ -154,20 +173,21 @@ class Report(Displayable):
         name = _CLINICAL_NAMES.get(metric.heading) if self.matrix.pos_label is not None else None
         value = numbers.value(interval.estimate, metric.unit)
         clause = f"{name or in_sentence(interval.title)} was {value}"
-        asides = [reason or counts * (self.matrix.basis == "counted")]
+        asides = [reason or (counts if self.matrix.basis == "counted" else "")]
         if not math.isnan(interval.low):
             asides.append(f"{uncertainty.level_name(interval.level)} {uncertainty.span(interval)}")
         return f"{clause} ({'; '.join(filter(None, asides))})" if any(asides) else clause
 
     def _overall_table(self) -> Table:
-        counted, rows = self.figures.have_intervals, []
+        rows = [["Metric", "Value", uncertainty.level_name(self.figures.level), "From"]]
         for metric, interval, counts, reason in self.figures.overall.figures:
             other = _CLINICAL_NAMES.get(metric.heading)
             title = f"{metric.heading} ({other})" if other else metric.heading
             value = numbers.value(interval.estimate, metric.unit)
-            rows.append([title, value, *[uncertainty.span(interval)] * counted, reason or counts])
-        level = uncertainty.level_name(self.figures.level)
-        return Table(["Metric", "Value", *[level] * counted, "From"], rows)
+            rows.append([title, value, uncertainty.span(interval), reason or counts])
+        if not self.figures.have_intervals:
+            rows = [[title, value, origin] for title, value, _, origin in rows]
+        return Table(rows[0], rows[1:])
 
     def _class_table(self, groups: list[Group], caption: str) -> Table:
         if self.matrix.basis == "counted":
@@ -180,6 +200,11 @@ class Report(Displayable):
         return Table(header, rows, caption=caption)
 
 
+@page_of.register
+def _report_page(report: Report) -> Page:
+    return report.page()
+
+
 def headline(matrix: ConfusionMatrix) -> str:
     story = wording(matrix)
     cases = f"{numbers.count(matrix.total)} {story.case if matrix.total == 1 else story.cases}"
@@ -190,6 +215,7 @@ def headline(matrix: ConfusionMatrix) -> str:
     return f"{cases}. {positive_class(matrix.classes)}"
 
 
+@documented(FOR_MATRIX, MatrixOptions)
 def report(
     source: Any,
     y_pred: Column = None,
@@ -200,15 +226,25 @@ def report(
     layout: Layout = "sklearn",
     **options: Unpack[MatrixOptions],
 ) -> Report:
-    """The matrix and its metrics, with intervals, on one screen.
+    """Show a matrix and its metrics, with intervals, on one screen.
 
     Parameters
     ----------
-    metrics
+    metrics : str, Metric or list of them
         The metrics to list, in order.
-    method
-        Used for every interval that has it, as ``ConfusionMatrix.interval`` lists them: "exact"
-        gives Clopper-Pearson for the proportions. The others keep their defaults.
+    method : {'wilson', 'exact', 'log', 'bayes', 'cmx-jackknife'}
+        Used for every interval that has it: 'exact' gives Clopper-Pearson for the proportions. The
+        others keep their defaults.
+
+    Returns
+    -------
+    Report
+        It also gives a sentence, a frame, Markdown and LaTeX.
+
+    See Also
+    --------
+    ConfusionMatrix.interval : One metric's interval, and the methods.
+    explain : One metric worked through.
 
     Examples
     --------

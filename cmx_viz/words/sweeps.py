@@ -8,7 +8,7 @@ from cmx_viz.core.metrics.metric import find_metric
 from cmx_viz.core.scores.sweep import Sweep
 from cmx_viz.words import numbers, uncertainty
 from cmx_viz.words.explanation import answer
-from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table
+from cmx_viz.words.page import MOST_CLASSES_IN_FULL, Page, Table, page_of
 from cmx_viz.words.weakest import Weakest, weakest
 from cmx_viz.words.wording import (
     among,
@@ -76,7 +76,8 @@ def cautions(sweep: Sweep) -> list[str]:
     return found
 
 
-def sweep_page(sweep: Sweep) -> Page:
+@page_of.register
+def _sweep_page(sweep: Sweep) -> Page:
     cases = f"{numbers.count(sweep.total)} {wording(sweep).cases}"
     notes = [*cautions(sweep), *remarks(sweep)]
     if len(sweep.rankings) > 1:

@@ -1,22 +1,23 @@
 """Values as plain text, for printing."""
 
 import unicodedata
+from functools import singledispatch
 
 from cmx_viz.words.explanation import Explanation
 from cmx_viz.words.exports import tables_of
-from cmx_viz.words.matrices import page_of
-from cmx_viz.words.page import Table
+from cmx_viz.words.page import Table, page_of
 from cmx_viz.words.wording import positive_class, remarks
 
 
+@singledispatch
 def as_text(value: object) -> str:
-    if isinstance(value, Explanation):
-        return _explanation(value)
+    """A value's page as text, unless its kind registers a form of its own."""
     page = page_of(value)
     closing = "\n".join([*page.sentences, *page.notes])
     return "\n\n".join(filter(None, [page.title, *map(_table, tables_of(page)), closing]))
 
 
+@as_text.register
 def _explanation(found: Explanation) -> str:
     matrix = found.matrix
     lines = [

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from cmx_viz.core.stats.interval import Interval
 from cmx_viz.words import numbers
+from cmx_viz.words.page import Page, page_of
 from cmx_viz.words.wording import in_sentence, joined
 
 METHODS = {
@@ -35,6 +36,11 @@ def with_span(interval: Interval) -> str:
     """For a cell of a table."""
     estimate = numbers.value(interval.estimate, interval.unit)
     return estimate if math.isnan(interval.low) else f"{estimate} ({span(interval)})"
+
+
+@page_of.register
+def _interval_page(interval: Interval) -> Page:
+    return Page(sentences=[describe(interval)])
 
 
 def describe(interval: Interval) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from cmx_viz.core.base.classes import Classes
 from cmx_viz.core.base.spelling import meaning
@@ -14,6 +15,16 @@ from cmx_viz.words import numbers
 OUTCOME_NAMES = {symbol.name: symbol.meaning.removesuffix("s") for symbol in (TP, FN, FP, TN)}
 ERROR_TYPES = {"FP": "Type I", "FN": "Type II"}
 _LONGEST_NAME_IN_A_CELL = 14
+
+
+class AxisTitle(NamedTuple):
+    """A title, with an aside that is left out where there is little room."""
+
+    main: str
+    aside: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.main} ({self.aside})" if self.aside else self.main
 
 
 def wording(value: ConfusionMatrix | Sweep) -> Story:
@@ -60,8 +71,12 @@ def outcome_words(story: Story, cell: str) -> str:
     return str(getattr(story, cell.lower()))
 
 
+def outcome_count(cell: str, count: float) -> str:
+    return f"{cell} {numbers.count(count)}"
+
+
 def outcome_label(story: Story, cell: str, count: float) -> str:
-    return f"{cell} {numbers.count(count)} · {outcome_words(story, cell)}"
+    return f"{outcome_count(cell, count)} · {outcome_words(story, cell)}"
 
 
 def marked_names(classes: Classes, *, predicted: bool = False) -> list[str]:
@@ -76,7 +91,7 @@ def positive_class(classes: Classes) -> str:
     return f"Positive class: {quoted(classes.names[classes.positive])}"
 
 
-def remarks(value: ConfusionMatrix | Sweep, for_paper: bool = False) -> list[str]:
+def remarks(value: ConfusionMatrix | Sweep, *, for_paper: bool = False) -> list[str]:
     """What every display of this value must say about its data."""
     weighted = ["Amounts are weights, not numbers of cases."] if value.basis == "weighted" else []
     source = [value.story.source] if value.story and value.story.source else []
@@ -89,8 +104,8 @@ def with_verb(count: float) -> str:
 
 
 def among(count: float, group: str) -> str:
-    """ "8 were rainy days". A story has only the plural, so one is "among" them."""
-    return f"{with_verb(count)} {'among the ' * (count == 1)}{group}"
+    """A count of a group, as in "8 were rainy days". A story has no singular for one of them."""
+    return f"{with_verb(count)} among the {group}" if count == 1 else f"{with_verb(count)} {group}"
 
 
 def quoted(name: str) -> str:

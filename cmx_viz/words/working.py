@@ -132,6 +132,6 @@ def _lay_out(node: Formula, leaf: Callable[[Formula], Step], binding: float = 0)
         power = as_line(_lay_out(last, leaf)).translate(str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"))
         step = (*_lay_out(first, leaf, own + 0.5), Token(power))
     else:
-        right = _lay_out(last, leaf, own + 0.5 * (node.sign == "-"))
+        right = _lay_out(last, leaf, own + 0.5 if node.sign == "-" else own)
         step = (*_lay_out(first, leaf, own), Token(_SIGNS[node.sign]), *right)
     return _bracketed(step) if own < binding else step

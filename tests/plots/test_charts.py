@@ -1,14 +1,17 @@
 from contextlib import nullcontext
+from functools import partial
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+import seaborn
 import seaborn as sns
 from hypothesis import given
 from hypothesis import strategies as st
 from inspection import covered_by_legend, faults, words
 from scipy.spatial import KDTree
 from sklearn import metrics
+from statsmodels.stats.proportion import proportion_confint
 
 import cmx_viz as cmx
 from cmx_viz.views.curves import PR, ROC
@@ -284,3 +287,35 @@ def test_one_far_outlier_does_not_squeeze_the_bars(shift):
 def test_very_long_numbers_leave_an_explanation_readable():
     matrix = cmx.from_counts(tp=123456789, fn=23456789, fp=3456789, tn=9876543210)
     assert faults(cmx.plot_explanation(matrix, "mcc").figure, smallest=7) == []
+
+
+@pytest.mark.parametrize(("method", "theirs"), [(None, "wilson"), ("exact", "beta")])
+def test_a_band_holds_the_intervals_of_each_corner(method, theirs):
+    # The curves turn at 6 of 10 positives and 2 of 20 negatives.
+    sw = cmx.sweep([1, 0, 1, 0], [2, 2, 1, 1], counts=[6, 2, 4, 18])
+    limits = partial(proportion_confint, alpha=0.1, method=theirs)
+    (left, right), (low, high) = limits(2, 20), limits(6, 10)
+    corners = {
+        cmx.plot_roc: [(left, high), (right, low)],
+        cmx.plot_pr: [(0.6, end) for end in limits(6, 8)] + [(1, end) for end in limits(10, 30)],
+    }
+    for plot, expected in corners.items():
+        (band,) = plot(sw, band=True, level=0.9, method=method).patches
+        for corner in expected:
+            assert np.abs(band.get_xy() - corner).sum(axis=1).min() < 1e-9
+
+
+def test_a_seaborn_palette_colours_the_models_but_not_the_outcomes():
+    models = {"a": [1, 2, 3, 4], "b": [1, 3, 2, 4]}
+    plain = cmx.plot_scores([0, 0, 1, 1], models["b"]).collections[0].get_facecolor()
+    with seaborn.color_palette("Set2"):
+        lines = cmx.plot_roc([0, 0, 1, 1], models).lines[:2]
+        outcomes = cmx.plot_scores([0, 0, 1, 1], models["b"]).collections[0].get_facecolor()
+    assert [line.get_color() for line in lines] == seaborn.color_palette("Set2").as_hex()[:2]
+    assert np.array_equal(outcomes, plain)
+
+
+def test_an_axes_that_the_user_placed_stays_where_it_is():
+    ax = plt.figure().add_axes((0.02, 0.02, 0.5, 0.5))
+    cmx.plot_roc(cmx.examples.airport(), ax=ax)
+    assert ax.get_position().bounds == pytest.approx((0.02, 0.02, 0.5, 0.5))

@@ -45,7 +45,7 @@ def _parameters(
     own = [
         parameter.replace(annotation=parameter.empty)
         for parameter in inspect.signature(function).parameters.values()
-        if parameter.kind != parameter.VAR_KEYWORD
+        if options is None or parameter.kind != parameter.VAR_KEYWORD
     ]
     return own + [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=shared[name].default)
@@ -62,7 +62,7 @@ def _with_every_parameter(
     own = _described(blocks.pop(at).removeprefix(_HEADING)) if has_own else {}
     known = {**shared, **own}
     entries = [_entry(one, known[one.name]) for one in parameters if one.name != "self"]
-    return "\n\n".join([*blocks[:at], _HEADING + "\n".join(entries), *blocks[at:]])
+    return "\n\n".join([*blocks[:at], _HEADING + "\n".join(entries), *blocks[at:]]) + "\n"
 
 
 def _described(section: str) -> dict[str, Option]:
@@ -87,4 +87,5 @@ def _entry(parameter: inspect.Parameter, option: Option) -> str:
     meaning = textwrap.fill(
         option.meaning.strip(), 88, initial_indent=indent, subsequent_indent=indent
     )
-    return f"{parameter.name} : {kind}\n{meaning}"
+    stars = "**" if parameter.kind == parameter.VAR_KEYWORD else ""
+    return f"{stars}{parameter.name} : {kind}\n{meaning}"

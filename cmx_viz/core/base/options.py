@@ -106,6 +106,8 @@ SHARED = {
         "The value to use where the metric is 0/0, which is otherwise undefined. NaN leaves such "
         "a class out of an average.",
     ),
+    "arguments": Option("float", "The metric's own parameters, such as beta=2."),
+    "random_state": Option("int", "Seeds any simulation, so that a rerun gives the same figures."),
     "level": Option("float", "The confidence level of the intervals.", 0.95),
     "layout": Option(
         "{'sklearn', 'positive-first', 'clinical'}",

@@ -119,7 +119,8 @@ def pair_by_meaning(labels: Collection[Label]) -> bool:
 def opposite(label: Label) -> Label:
     """The other half of a yes/no pair, written the same way."""
     found = _MEANINGS[folded(label)]
-    other = found.pair[not found.positive]
+    no, yes = found.pair
+    other = no if found.positive else yes
     if isinstance(label, str) and isinstance(other, str):
         return other.upper() if label.isupper() else other.title() if label.istitle() else other
     return bool(other) if isinstance(label, bool) else other

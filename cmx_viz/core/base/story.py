@@ -11,17 +11,17 @@ class Story:
 
     Parameters
     ----------
-    case, cases
+    case, cases : str
         One case and several: "day" and "days".
-    positives, negatives
+    positives, negatives : str
         The cases of each actual class, as in "Of the *rainy days*".
-    flagged, cleared
+    flagged, cleared : str
         Each prediction, as in "3 days were *forecast wet*".
-    tp, fn, fp, tn
+    tp, fn, fp, tn : str
         A few words for each cell, such as "rain missed".
-    score
+    score : str
         What a sweep's scores measure, for its axis.
-    source
+    source : str
         Where the data comes from, or that it is simulated. Displays repeat it.
 
     Examples

@@ -7,9 +7,16 @@ from typing import Any, NamedTuple, Unpack, get_args
 
 import numpy as np
 
+from cmx_viz.core.base.documenting import documented
 from cmx_viz.core.base.messages import check_choice
 from cmx_viz.core.base.notes import Note
-from cmx_viz.core.base.options import MatrixOptions, MetricArguments, chosen_options, take_options
+from cmx_viz.core.base.options import (
+    SHARED,
+    MatrixOptions,
+    MetricArguments,
+    chosen_options,
+    take_options,
+)
 from cmx_viz.core.base.types import Average, Column
 from cmx_viz.core.evaluation.comparison import Comparison, Difference
 from cmx_viz.core.evaluation.paired_areas import RankedRows, area_test
@@ -58,6 +65,7 @@ class _Judged(NamedTuple):
     test: Callable[[str, str], Test]
 
 
+@documented(SHARED, CompareOptions)
 def compare(
     y_true: Column,
     models: Any,
@@ -74,23 +82,28 @@ def compare(
 
     Parameters
     ----------
-    models
-        A dict from each model's name to its scores, or to its predicted classes. With
-        ``missing="drop"``, a row that any model lacks is dropped for all.
-    metric, average
-        What the verdict is about: "roc_auc" or "average_precision" for scores, and any metric or
-        average for predictions. By default it is about several, so that a trade-off shows.
-    method
-        For scores, the test and the intervals: "cmx-jackknife" (this project's own, the default),
-        "delong" or "bootstrap". For predictions, each model's own intervals, as in ``report``.
-    outputs
-        "scores" or "classes", for whole numbers that could be either.
-    low_is_positive
+    models : dict or DataFrame
+        From each model's name to its scores, or to its predicted classes. With missing='drop', a
+        row that any model lacks is dropped for all.
+    metric : str or Metric
+        What the verdict is about: 'roc_auc' or 'average_precision' for scores, and any metric for
+        predictions. By default it is about several, so that a trade-off shows.
+    method : str
+        For scores, the test and the intervals: 'cmx-jackknife' (this project's own, the default),
+        'delong' or 'bootstrap'. For predictions, each model's own intervals, as in report.
+    outputs : {'scores', 'classes'}
+        What the models give, for whole numbers that could be either.
+    low_is_positive : bool or list of str
         True if low means positive for every model's scores, or the names of those where it does.
-    beta, cost_fp, cost_fn
-        The metric's parameters.
 
-    The other options are those of ``confusion_matrix``.
+    Returns
+    -------
+    Comparison
+        Each model's figures, the paired differences, and a sentence on them.
+
+    See Also
+    --------
+    plot_roc : Draw a comparison of scores.
 
     Examples
     --------
@@ -106,7 +119,7 @@ def compare(
     check_choice("outputs", outputs, _READERS)
     rest = chosen_options(options, CompareOptions)
     arguments = take_options(rest, MetricArguments.__annotations__)
-    area, falling = area_named(metric), _pointing_down(low_is_positive, list(named))
+    area, falling = area_named(metric), _pointing_down(low=low_is_positive, names=list(named))
     asked = None if metric is None or area else Measure(find_metric(metric, **arguments), average)
     check_choice("average", average, get_args(Average))
     if asked is None and (arguments or average != "binary"):
@@ -168,7 +181,9 @@ def _refuse_finished(y_true: Any, models: Any) -> None:
         )
 
 
-def _pointing_down(low: bool | Collection[str] | Mapping[str, bool], names: list[str]) -> list[str]:
+def _pointing_down(
+    *, low: bool | Collection[str] | Mapping[str, bool], names: list[str]
+) -> list[str]:
     """The models whose low scores mean positive."""
     if not isinstance(low, Collection):
         return names if low else []

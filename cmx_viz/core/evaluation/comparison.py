@@ -72,7 +72,13 @@ class Comparison(Displayable):
         return describe_comparison(self)
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each model and a column for each metric."""
+        """List each model's metrics.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each model and a column for each metric.
+        """
         import pandas as pd
 
         rows = {
@@ -81,7 +87,13 @@ class Comparison(Displayable):
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
 
     def differences_frame(self) -> pd.DataFrame:
-        """A row for each pair of models and each metric tested."""
+        """List the paired tests.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each pair of models and each metric tested.
+        """
         import pandas as pd
 
         fields = ["first", "second", "metric", "estimate", "low", "high", "p_value", "p_adjusted"]

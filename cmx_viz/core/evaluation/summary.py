@@ -2,20 +2,32 @@
 
 from typing import Unpack
 
-from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.documenting import documented
+from cmx_viz.core.base.options import FOR_MATRIX, SHARED, MatrixOptions
 from cmx_viz.core.base.types import Column
 from cmx_viz.core.evaluation.coerce import as_matrix
 
+_HELP = SHARED | {"y_true": FOR_MATRIX["source"]}
 _REPORT_KEYS = (
     *("TPR", "Recall", "Sensitivity", "TNR", "Specificity", "FPR", "FNR", "PPV", "Precision"),
     *("NPV", "Accuracy", "Balanced Accuracy", "F1 Score", "LR+", "LR-", "MCC", "Prevalence"),
 )
 
 
+@documented(_HELP, MatrixOptions)
 def binary_classification_report(
     y_true: Column, y_pred: Column = None, **options: Unpack[MatrixOptions]
 ) -> dict[str, float]:
-    """The four counts and the usual two-class metrics, as a dict.
+    """Give the four counts and the usual two-class metrics as plain numbers.
+
+    Returns
+    -------
+    dict
+        From names such as "TP", "Recall" and "LR+" to their values.
+
+    See Also
+    --------
+    report : The same with intervals, laid out for reading.
 
     Examples
     --------

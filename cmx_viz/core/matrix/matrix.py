@@ -12,9 +12,11 @@ import numpy as np
 
 from cmx_viz.core.base.classes import Classes
 from cmx_viz.core.base.display import Displayable
+from cmx_viz.core.base.documenting import documented
 from cmx_viz.core.base.frozen import Frozen
 from cmx_viz.core.base.messages import Unanswerable, check_number, suggestion
 from cmx_viz.core.base.notes import Note, Notes
+from cmx_viz.core.base.options import SHARED
 from cmx_viz.core.base.story import Story
 from cmx_viz.core.base.types import Array, Average, Basis, DisplayLabels, Label
 from cmx_viz.core.inputs.columns.pairs import Pairs
@@ -127,8 +129,9 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
 
     def cells(self, needed_for: str = "Naming the cells") -> dict[str, float]:
         """TP, FN, FP and TN by name."""
-        flip = 1 if self.classes.require_positive(needed_for) == 0 else -1
-        return dict(zip(CELLS, self.table.ravel().tolist()[::flip], strict=True))
+        is_first = self.classes.require_positive(needed_for) == 0
+        counts = self.table.ravel().tolist()
+        return dict(zip(CELLS, counts if is_first else reversed(counts), strict=True))
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -156,6 +159,7 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         zero_division: float | None = ...,
         **arguments: float,
     ) -> float: ...
+    @documented(SHARED)
     def metric(
         self,
         metric: str | Metric,
@@ -164,16 +168,17 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         zero_division: float | None = None,
         **arguments: float,
     ) -> float | Array:
-        """A metric by name. Undefined is NaN.
+        """Compute a metric by name.
 
         Parameters
         ----------
-        average
-            "macro", "weighted" or "micro" over the classes, or None for one value a class.
-        zero_division
-            The value to use where the metric is 0/0. NaN leaves such a class out of an average.
-        **arguments
-            The metric's parameters, such as ``beta``.
+        average : {'binary', 'macro', 'weighted', 'micro', None}
+            Take the positive class, average over the classes, or with None give each class's value.
+
+        Returns
+        -------
+        float or numpy.ndarray
+            NaN where the metric is undefined.
 
         Examples
         --------
@@ -229,6 +234,7 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
                 "If these are weights and not shares, say normalized=False."
             )
 
+    @documented(SHARED)
     def interval(
         self,
         metric: str | Metric,
@@ -239,16 +245,19 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         random_state: int = 0,
         **arguments: float,
     ) -> Interval:
-        """How sure a metric is, given the number of cases.
+        """Say how sure a metric is, given the number of cases.
 
         Parameters
         ----------
-        method
-            By default "wilson" for a proportion and "log" for a ratio. The rest take "bayes" with
-            two classes, and with more "cmx-jackknife", this project's own. "exact" is
-            Clopper-Pearson.
-        random_state
-            Seeds "bayes", so that a rerun gives the same figures.
+        method : {'wilson', 'exact', 'log', 'bayes', 'cmx-jackknife'}
+            By default 'wilson' for a proportion and 'log' for a ratio. The rest take 'bayes' with
+            two classes, and with more 'cmx-jackknife', this project's own. 'exact' is Clopper-
+            Pearson.
+
+        Returns
+        -------
+        Interval
+            With ``estimate``, ``low``, ``high`` and ``method``.
 
         Examples
         --------
@@ -258,12 +267,32 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         found = find_metric(metric, **arguments)
         return matrix_interval(self, found, average, level, method, random_state)
 
+    @documented(SHARED)
     def one_vs_rest(self, label: Label) -> ConfusionMatrix:
-        """A two-class matrix in which this class is positive and all the others are negative."""
+        """Set one class against all the others.
+
+        Returns
+        -------
+        ConfusionMatrix
+            Two classes, of which this one is positive.
+        """
         return combining.one_vs_rest(self, label)
 
+    @documented(SHARED)
     def top_confusions(self, n: int = 10, *, by: Literal["count", "share"] = "count") -> Confusions:
-        """The n largest errors, by count or by share of the actual class.
+        """Rank the largest errors.
+
+        Parameters
+        ----------
+        n : int
+            How many to give.
+        by : {'count', 'share'}
+            Rank them by their cases, or by their share of the actual class.
+
+        Returns
+        -------
+        Confusions
+            A sequence whose items have ``actual``, ``predicted``, ``count`` and ``share``.
 
         Examples
         --------
@@ -272,10 +301,21 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         """
         return rank_confusions(self, n, by)
 
+    @documented(SHARED)
     def at_prevalence(self, prevalence: float) -> ConfusionMatrix:
-        """The expected counts for the same sensitivity and specificity in another population.
+        """Move the same sensitivity and specificity to another population.
 
         Its intervals come from the cases that were observed, and take the prevalence as known.
+
+        Parameters
+        ----------
+        prevalence : float
+            The share of positive cases there, from 0 to 1.
+
+        Returns
+        -------
+        ConfusionMatrix
+            The expected counts.
 
         Examples
         --------
@@ -285,24 +325,50 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         return combining.at_prevalence(self, prevalence)
 
     def order_by_similarity(self) -> ConfusionMatrix:
-        """The same matrix, with the classes that are confused with each other side by side."""
+        """Put the classes that are confused with each other side by side.
+
+        Returns
+        -------
+        ConfusionMatrix
+            The same counts in another order.
+        """
         grouping = regroup.by_similarity(self.classes, self.pairs, self.tally.actual)
         return combining.regrouped(self, grouping)
 
+    @documented(SHARED)
     def zoom(self, labels: Iterable[Label]) -> ConfusionMatrix:
-        """A view of these classes, with the rest pooled as "other" so that the totals hold.
+        """View a few classes, with the rest pooled as "other" so that the totals hold.
 
-        Its overall figures and averages remain those of the whole matrix.
+        Parameters
+        ----------
+        labels : list
+            The classes to show, in order.
+
+        Returns
+        -------
+        ConfusionMatrix
+            A view. Its overall figures and averages remain those of the whole matrix.
         """
         return combining.zoom(self, labels)
 
+    @documented(SHARED)
     def merge(self, groups: regroup.Groups) -> ConfusionMatrix:
-        """A coarser problem, with classes joined into groups. The rest stay.
+        """Join classes into groups.
 
-        Give ``{"pet": ["cat", "dog"]}``, or a function from a class to its group.
+        Parameters
+        ----------
+        groups : dict or callable
+            From each group to its classes, as in {'pet': ['cat', 'dog']}, or a function from a
+            class to its group. Other classes stay.
+
+        Returns
+        -------
+        ConfusionMatrix
+            A coarser problem, in which an error within a group counts as right.
         """
         return combining.merge(self, groups)
 
+    @documented(SHARED)
     def relabel(
         self,
         *,
@@ -310,7 +376,13 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         display_labels: DisplayLabels | None = None,
         story: Story | None = None,
     ) -> ConfusionMatrix:
-        """The same counts with another positive class, other names or another story."""
+        """Give the same counts another positive class, other names or another story.
+
+        Returns
+        -------
+        ConfusionMatrix
+            A new matrix.
+        """
         return combining.relabel(self, pos_label, display_labels, story)
 
     @property
@@ -348,21 +420,37 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         found = self.table[index]
         return found if found.ndim else found.item()
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+    def __array__(self, dtype: Any = None, *, copy: bool | None = None) -> Array:
         return np.array(self.table, dtype, copy=copy)
 
     def ravel(self) -> Array:
-        """The cells row by row: ``tn, fp, fn, tp`` when the positive class is second."""
+        """List the cells row by row.
+
+        Returns
+        -------
+        numpy.ndarray
+            In the order ``tn, fp, fn, tp`` when the positive class is second.
+        """
         return self.table.ravel()
 
     def tolist(self) -> list[list[float]]:
-        """The rows as plain lists."""
+        """Give the rows as plain lists.
+
+        Returns
+        -------
+        list of lists
+            One for each actual class.
+        """
         return [row.tolist() for row in self.table]
 
+    @documented(SHARED)
     def to_frame(self, *, names: bool = False) -> pd.DataFrame:
-        """A DataFrame labelled by class, which ``from_table`` reads back.
+        """Give the counts as a frame.
 
-        With ``names=True`` it is labelled with the display names.
+        Returns
+        -------
+        pandas.DataFrame
+            Labelled by class. ``from_table`` reads it back.
         """
         import pandas as pd
 

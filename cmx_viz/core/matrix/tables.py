@@ -7,8 +7,10 @@ from typing import Any, get_args
 import numpy as np
 
 from cmx_viz.core.base.classes import UNNAMED_PAIR, Classes
+from cmx_viz.core.base.documenting import Option, documented
 from cmx_viz.core.base.messages import check_choice, check_number
 from cmx_viz.core.base.notes import Note, Notes
+from cmx_viz.core.base.options import SHARED
 from cmx_viz.core.base.story import Story
 from cmx_viz.core.base.types import Array, DisplayLabels, Ignore, Inconclusive, Label, Layout
 from cmx_viz.core.inputs.columns.containers import TABLE, column_names
@@ -26,7 +28,16 @@ from cmx_viz.core.inputs.tables.shares import Normalized, basis_of, with_class_s
 from cmx_viz.core.inputs.tables.table_totals import without_totals
 from cmx_viz.core.matrix.matrix import ConfusionMatrix
 
+_TWO_CLASSES = SHARED | {
+    "labels": Option(
+        "list",
+        "The negative class and then the positive one, unless pos_label or their own meaning says "
+        "otherwise.",
+    )
+}
 
+
+@documented(_TWO_CLASSES)
 def from_counts(
     *,
     tp: float,
@@ -38,10 +49,28 @@ def from_counts(
     pos_label: Label = None,
     story: Story | None = None,
 ) -> ConfusionMatrix:
-    """A two-class matrix from its four cells, stored as ``[[tn, fp], [fn, tp]]``.
+    """Make a two-class matrix from its four cells.
 
-    ``labels`` gives the negative class and then the positive one, unless ``pos_label`` or their
-    own meaning says otherwise.
+    Parameters
+    ----------
+    tp : int
+        True positives: positive cases that were flagged.
+    fn : int
+        False negatives: positive cases that were missed.
+    fp : int
+        False positives: negative cases that were flagged.
+    tn : int
+        True negatives: negative cases that were cleared.
+
+    Returns
+    -------
+    ConfusionMatrix
+        Stored as ``[[tn, fp], [fn, tp]]``.
+
+    See Also
+    --------
+    from_rates : Start from sensitivity, specificity and prevalence.
+    from_table : Read a table of any size.
 
     Examples
     --------
@@ -60,6 +89,7 @@ def from_counts(
     return ConfusionMatrix(table, replace(classes, positive=1), basis_of(table), story)
 
 
+@documented(_TWO_CLASSES)
 def from_rates(
     *,
     sensitivity: float,
@@ -71,7 +101,27 @@ def from_rates(
     pos_label: Label = None,
     story: Story | None = None,
 ) -> ConfusionMatrix:
-    """The counts expected among ``total`` cases, unrounded. They are not a sample.
+    """Make the counts that are expected from a test's rates.
+
+    Parameters
+    ----------
+    sensitivity : float
+        The share of the positive cases that is flagged, from 0 to 1.
+    specificity : float
+        The share of the negative cases that is cleared, from 0 to 1.
+    prevalence : float
+        The share of all cases that is positive, from 0 to 1.
+    total : float
+        The number of cases.
+
+    Returns
+    -------
+    ConfusionMatrix
+        Unrounded counts. They are not a sample, so they give no intervals.
+
+    See Also
+    --------
+    ConfusionMatrix.at_prevalence : Move observed counts to another prevalence.
 
     Examples
     --------
@@ -88,6 +138,7 @@ def from_rates(
     return replace(matrix, table=matrix.table.astype(float), basis="expected")
 
 
+@documented(SHARED)
 def from_table(
     table: Any,
     *,
@@ -102,25 +153,38 @@ def from_table(
     inconclusive: Inconclusive = "raise",
     story: Story | None = None,
 ) -> ConfusionMatrix:
-    """A matrix from counts that are already in a table.
+    """Make a matrix from counts that are already in a table.
+
+    ``ignore`` and ``inconclusive`` need a DataFrame that is labelled on both sides.
 
     Parameters
     ----------
-    table
-        Nested lists, an array, or a DataFrame such as ``pd.crosstab(actual, predicted)``. A
-        DataFrame is aligned by label, and its totals are dropped.
-    labels
+    table : nested lists, array or DataFrame
+        The counts, as from pd.crosstab(actual, predicted). A DataFrame is aligned by label, and its
+        named totals are dropped.
+    labels : list
         The classes, in the order of the table's rows.
-    layout
-        How the table is written. "sklearn" and "positive-first" have the actual classes in rows,
-        with the positive class last or first. "clinical" has the test result in rows, positive
-        first. Left out, rows are actual and the position of a class says nothing.
-    totals
+    layout : {'sklearn', 'positive-first', 'clinical'}
+        How the table is written. The first two have the actual classes in rows, with the positive
+        class last or first. 'clinical' has the test result in rows, positive first. Left out, rows
+        are actual and the position of a class says nothing.
+    totals : bool
         Whether a row or column that holds the sums of the others is totals, where no name says.
-    class_sizes
-        For a table of shares, the cases in each class: by label, or in the order of the classes.
-    ignore, inconclusive
-        As in ``confusion_matrix``, for a DataFrame that is labelled on both sides.
+    normalized : {'true', 'pred', False}
+        Whether it holds shares of each actual class, of each predicted class, or neither. By
+        default, fractions that add up to 1 or 100 are shares.
+    class_sizes : list or dict
+        For a table of shares, the cases in each class: in the table's order, or by label.
+
+    Returns
+    -------
+    ConfusionMatrix
+        With the actual classes in rows, however the table was written.
+
+    See Also
+    --------
+    confusion_matrix : Count two columns of labels.
+    from_counts : Name the four cells.
 
     Examples
     --------
@@ -144,13 +208,13 @@ def from_table(
         # Listing a class for every row and column says that none is totals.
         if totals is None and labels is not None and not any(map(names_totals, listed)):
             totals = False
-    kept = without_totals(amounts, names, totals)
+    kept = without_totals(amounts, names, totals=totals)
     notes: Notes = ()
     if tuple(map(len, kept)) != amounts.shape:
         amounts, notes = amounts[np.ix_(*kept)], (Note("The totals were left out.", routine=True),)
         if listed is not None and axes is None and len(listed) > len(amounts):
-            listed = [listed[at] for at in kept[int(layout != "clinical")]]
-    basis = basis_of(amounts, normalized)
+            listed = [listed[at] for at in (kept[0] if layout == "clinical" else kept[1])]
+    basis = basis_of(amounts, normalized=normalized)
     if class_sizes is not None:
         names = names and [[own[at] for at in ats] for own, ats in zip(names, kept, strict=True)]
         amounts, basis = with_class_sizes(amounts, basis, names, class_sizes)

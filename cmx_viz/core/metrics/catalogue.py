@@ -240,7 +240,33 @@ class Catalogue:
 
 
 def register(name: str, metric: Metric) -> None:
-    """Add a metric from outside the package, exactly as if it stood in the catalogue."""
+    """Add a metric from outside the package, exactly as if it stood in the catalogue.
+
+    Parameters
+    ----------
+    name : str
+        Its name, which becomes an attribute of every matrix.
+    metric : Metric
+        Its formula and its words.
+
+    See Also
+    --------
+    Metric : Write the metric.
+
+    Examples
+    --------
+    >>> wrong = cmx.Metric(
+    ...     "Errors",
+    ...     cmx.FP + cmx.FN,
+    ...     unit="amount",
+    ...     question="How many {cases} were called wrongly?",
+    ...     answer="{value} were.",
+    ...     blind_spot="the kind of error.",
+    ... )
+    >>> cmx.register("errors", wrong)  # doctest: +SKIP
+    >>> cmx.examples.rain().metric(wrong)
+    3.0
+    """
     if hasattr(Catalogue, name):
         raise ValueError(f"There is already a metric named {name!r}.")
     setattr(Catalogue, name, metric)

@@ -100,7 +100,17 @@ class Symbol(Formula):
 
 @dataclass(frozen=True)
 class Parameter(Formula):
-    """A number that the user chooses, such as beta."""
+    """A number in a metric's formula that its user chooses, such as beta.
+
+    Parameters
+    ----------
+    name : str
+        The keyword by which it is given.
+    sign : str
+        How it is written in the working.
+    example : float
+        A value for an error to suggest.
+    """
 
     name: str
     sign: str
@@ -124,10 +134,54 @@ class Operation(Formula):
 
 
 def sqrt(operand: Operand) -> Formula:
+    """Take a square root in a metric's formula.
+
+    Parameters
+    ----------
+    operand : formula or float
+        What to take the root of.
+
+    Returns
+    -------
+    Formula
+        To combine further, or to give to ``Metric``.
+
+    See Also
+    --------
+    Metric : Write a metric.
+
+    Examples
+    --------
+    >>> cmx.sqrt(cmx.TP * cmx.TN).evaluate({"TP": 2, "TN": 8})
+    4.0
+    """
     return _apply("sqrt", operand)
 
 
 def maximum(first: Operand, second: Operand) -> Formula:
+    """Take the larger of two values in a metric's formula.
+
+    Parameters
+    ----------
+    first : formula or float
+        One value.
+    second : formula or float
+        The other.
+
+    Returns
+    -------
+    Formula
+        To combine further, or to give to ``Metric``.
+
+    See Also
+    --------
+    Metric : Write a metric.
+
+    Examples
+    --------
+    >>> int(cmx.maximum(cmx.FP, cmx.FN).evaluate({"FP": 1, "FN": 2}))
+    2
+    """
     return _apply("max", first, second)
 
 

@@ -11,6 +11,7 @@ from typing import Any, Literal, Self, overload
 
 import numpy as np
 
+from cmx_viz.core.base.display import Displayable
 from cmx_viz.core.base.messages import Unanswerable, check_number, suggestion
 from cmx_viz.core.metrics.areas import AREA_NAMES, Area
 from cmx_viz.core.metrics.formula import Formula, Parameter, Values
@@ -22,10 +23,38 @@ REGISTRY: dict[str, Metric] = {}
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Metric(Formula):
-    """A metric. Assigned in ``Catalogue`` or given to ``register``, it is known everywhere.
+    """A metric: one record, from which its value, interval, explanation and question follow.
 
-    The sentences may use ``{positives}``, ``{negatives}``, ``{flagged}``, ``{cleared}`` and
-    ``{cases}`` from the story, and the answer may use ``{value}``.
+    Its sentences may use ``{positives}``, ``{negatives}``, ``{flagged}``, ``{cleared}`` and
+    ``{cases}`` from the story. ``help`` on any metric gives its own question and formula.
+
+    Parameters
+    ----------
+    title : str
+        What displays call it.
+    formula : Formula
+        Built from ``TP``, ``FN``, ``FP``, ``TN``, other metrics, ``sqrt``, ``maximum`` and
+        ``Parameter``.
+    question : str
+        What it asks.
+    answer : str
+        The answer as a sentence, with ``{value}`` in it.
+    blind_spot : str
+        What it ignores.
+    also : str
+        Its other titles, parted by commas.
+    whole : Formula
+        Its form for any number of classes, if it does not depend on a positive class.
+    unit : {'share', 'index', 'ratio', 'amount'}
+        How a value is written. A share is a percentage.
+    bounds : pair of float
+        Its least and greatest value.
+    better : {'higher', 'lower', None}
+        Which way is good, or None if it describes only the cases.
+
+    See Also
+    --------
+    register : Give a metric a name.
     """
 
     title: str
@@ -35,9 +64,7 @@ class Metric(Formula):
     answer: str
     blind_spot: str
     also: str = ""
-    """Its other titles."""
     whole: Formula | None = None
-    """Its form for any number of classes, if it does not depend on a positive class."""
     unit: Literal["share", "index", "ratio", "amount"] = "share"
     bounds: tuple[float, float] = (0, 1)
     better: Literal["higher", "lower"] | None = "higher"
@@ -61,6 +88,10 @@ class Metric(Formula):
     @property
     def name(self) -> str:
         return self.names[0] if self.names else self.title
+
+    @property
+    def __name__(self) -> str:
+        return self.name
 
     @property
     def heading(self) -> str:
@@ -134,6 +165,19 @@ class Metric(Formula):
                 f"metrics, write cmx.ConfusionMatrix.{self.name}.given({example})."
             )
         return replace(self, arguments={name: check_number(name, chosen[name]) for name in wanted})
+
+
+class _Help:
+    """The docstring of ``Metric`` itself, and for each metric its own question and formula."""
+
+    def __init__(self, of_the_class: str | None) -> None:
+        self._of_the_class = of_the_class
+
+    def __get__(self, metric: Any, owner: type) -> str | None:
+        return self._of_the_class if metric is None else Displayable.__repr__(metric)
+
+
+Metric.__doc__ = _Help(Metric.__doc__)  # type: ignore[assignment]
 
 
 def find_metric(metric: str | Metric, **arguments: float) -> Metric:

@@ -92,12 +92,31 @@ class Sweep(Displayable):
         """One that flags nothing, then each distinct score, ending with all cases flagged."""
         return self.ranking.every_threshold[0]
 
+    @documented(SHARED)
     def metric(self, metric: str | Metric, **arguments: float) -> Array:
-        """A metric's value at each of ``thresholds``."""
+        """Compute a metric at every threshold.
+
+        Returns
+        -------
+        numpy.ndarray
+            A value for each of ``thresholds``.
+        """
         return np.asarray(find_metric(metric, **arguments).of_cells(self._cells()))
 
+    @documented(SHARED)
     def at(self, threshold: float) -> ConfusionMatrix:
-        """The matrix from flagging ``score >= threshold``, or ``<=`` where low is positive."""
+        """Count the outcomes at one threshold.
+
+        Parameters
+        ----------
+        threshold : float
+            Cases at or above it are flagged, or at or below it where low is positive.
+
+        Returns
+        -------
+        ConfusionMatrix
+            Its displays state the threshold.
+        """
         if not isinstance(threshold, numbers.Real) or math.isnan(threshold):
             raise ValueError(f"A threshold is a number, as in .at(0.5), not {threshold!r}.")
         table = self.classes.table_of(*self.ranking.cells_at(threshold).values())
@@ -118,6 +137,7 @@ class Sweep(Displayable):
         sign = flagging if flags else clearing
         return f"{score} {sign} {self.ranking.shortest(threshold)}"
 
+    @documented(SHARED)
     def best_threshold(
         self,
         metric: str | Metric | None = None,
@@ -126,17 +146,24 @@ class Sweep(Displayable):
         at_most: Mapping[str, float] | None = None,
         **arguments: float,
     ) -> float:
-        """The threshold at which a metric is best, in the metric's own direction.
+        """Find the threshold at which a metric is best, in the metric's own direction.
 
         Of tied thresholds it takes the one with the fewest errors, then the one that flags the
-        fewest cases. It is one of the scores, or infinite when flagging nothing is best.
+        fewest cases.
 
         Parameters
         ----------
-        metric
-            Any metric. Leave it out and give ``cost_fp`` and ``cost_fn`` for the lowest cost.
-        at_least, at_most
-            Constraints on other metrics, as in ``at_least={"recall": 0.95}``.
+        metric : str or Metric
+            Any metric. Leave it out and give cost_fp and cost_fn for the lowest cost.
+        at_least : dict
+            Floors for other metrics, as in {'recall': 0.95}.
+        at_most : dict
+            Ceilings for other metrics.
+
+        Returns
+        -------
+        float
+            One of the scores, or infinite when flagging nothing is best.
 
         Examples
         --------
@@ -155,6 +182,7 @@ class Sweep(Displayable):
         position = best_position(self._cells(), found, at_least or {}, at_most or {})
         return cast(float, self.thresholds.item(position))
 
+    @documented(SHARED)
     def interval(
         self,
         metric: Area = "roc_auc",
@@ -164,14 +192,22 @@ class Sweep(Displayable):
         n_resamples: int = 2000,
         random_state: int = 0,
     ) -> Interval:
-        """How sure "roc_auc" or "average_precision" is.
+        """Say how sure an area is.
 
         Parameters
         ----------
-        method
-            The default, "cmx-jackknife", is this project's own. It holds up on small samples,
-            noisy labels and an area of 1. "delong" is the plain interval that pROC reports.
-            "bootstrap" resamples each class ``n_resamples`` times.
+        metric : {'roc_auc', 'average_precision'}
+            The area.
+        method : {'cmx-jackknife', 'delong', 'bootstrap'}
+            The first, the default, is this project's own. It holds up on small samples, noisy
+            labels and an area of 1. 'delong' is the plain interval that pROC reports.
+        n_resamples : int
+            How often 'bootstrap' resamples each class.
+
+        Returns
+        -------
+        Interval
+            With ``estimate``, ``low``, ``high`` and ``method``.
 
         Examples
         --------
@@ -186,8 +222,15 @@ class Sweep(Displayable):
             )
         return area_interval(self.ranking, area, level, method, n_resamples, random_state)
 
+    @documented(SHARED)
     def one_vs_rest(self, label: Label) -> Sweep:
-        """The two-class sweep of one class's scores against all the other classes."""
+        """Set one class's scores against all the other classes.
+
+        Returns
+        -------
+        Sweep
+            Two classes, of which this one is positive.
+        """
         at = self.classes.index(label)
         if at == self.classes.positive:
             return self
@@ -195,17 +238,28 @@ class Sweep(Displayable):
             raise ValueError(f"These scores are for {self.pos_label!r}, not for {label!r}.")
         return replace(self, rankings=(self.rankings[at],), classes=self.classes.against_rest(at))
 
+    @documented(SHARED)
     def relabel(
         self, *, display_labels: DisplayLabels | None = None, story: Story | None = None
     ) -> Sweep:
-        """The same sweep with other names or another story."""
+        """Give the same sweep other names or another story.
+
+        Returns
+        -------
+        Sweep
+            A new sweep.
+        """
         classes = self.classes.with_names(read_names(display_labels))
         return replace(self, classes=classes, story=story or self.story)
 
+    @documented(SHARED)
     def to_frame(self, *, names: bool = False) -> pd.DataFrame:
-        """A row for each threshold; with three classes or more, each class's two areas.
+        """List the counts and the usual metrics at every threshold.
 
-        With ``names=True`` the classes have their display names.
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each threshold; with three classes or more, each class's two areas.
         """
         import pandas as pd
 

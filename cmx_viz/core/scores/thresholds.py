@@ -27,14 +27,16 @@ def best_position(
         if not isinstance(limits, Mapping):
             raise TypeError("A constraint names its metric, as in at_least={'recall': 0.95}.")
         for name, limit in limits.items():
-            eligible = _within(eligible, cells, find_metric(name), limit, is_floor)
+            eligible = _within(eligible, cells, find_metric(name), limit, is_floor=is_floor)
     best = values.max(where=eligible, initial=-np.inf)
     slack = _TIE * (abs(best) if metric.unit == "amount" else 1)
     tied = np.flatnonzero(eligible & (values >= best - slack))
     return int(tied[(cells["FP"][tied] + cells["FN"][tied]).argmin()])
 
 
-def _within(eligible: Array, cells: Values, metric: Metric, limit: float, is_floor: bool) -> Array:
+def _within(
+    eligible: Array, cells: Values, metric: Metric, limit: float, *, is_floor: bool
+) -> Array:
     values = metric.of_cells(cells)
     limit = check_number(metric.name, limit, *metric.bounds)
     meets = eligible & (values >= limit if is_floor else values <= limit)

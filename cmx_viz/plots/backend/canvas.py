@@ -30,7 +30,9 @@ def show_scene(
         scale = min(scene.scale_into(*expected_size(ax)), _MOST_ENLARGED * context_scale())
     size = 12 * max(min(scale, context_scale()), 0.8)
     title = (
-        lettering.clipped(str(title), scene.width * scale, size, 1 + (ax is None)) if title else ""
+        lettering.clipped(str(title), scene.width * scale, size, 2 if ax is None else 1)
+        if title
+        else ""
     )
     if ax is None:
         top = max(_TITLE_ROOM * context_scale(), lettering.height(title, size) + 12)

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.lines import Line2D
 
 from cmx_viz.core.base.types import Array
 from cmx_viz.plots.backend.fonts import literal
-from cmx_viz.plots.backend.legend import add_legend
+from cmx_viz.plots.backend.legend import Entry, add_legend
 from cmx_viz.plots.backend.paint import page_inks
 from cmx_viz.plots.backend.placement import (
     context_scale,
@@ -20,6 +22,7 @@ from cmx_viz.plots.backend.placement import (
     size_of,
 )
 from cmx_viz.views.drawing import lettering, theme
+from cmx_viz.words.wording import AxisTitle
 
 # From the bottom of the Axes to below its label, in units of the context's scale.
 _UNDER_THE_AXIS = 38
@@ -39,13 +42,15 @@ class Chart:
         self.ax = ax
         self.ax.grid(False)
         self.ax.spines[["top", "right"]].set_visible(False)
-        self._entries: list[tuple[Artist, str]] = []
+        self._entries: list[Entry] = []
         self._drawn: list[Array] = []
 
-    def line(self, points: Array, label: str = "", **style: Any) -> Line2D:
+    def line(self, points: Array, label: str = "", *, name: str = "", **style: Any) -> Line2D:
+        """Draw a line. In the legend, any name stands before the label."""
         style = {"linewidth": 2 * self.scale, "scalex": False, "scaley": False} | style
-        (line,) = self.ax.plot(*np.transpose(points), label=label or None, **style)
-        self._note(line, points, label)
+        in_full = f"{name}: {label}" if name else label
+        (line,) = self.ax.plot(*np.transpose(points), label=in_full or None, **style)
+        self._note(line, points, label, name)
         return line
 
     def guide(self, points: Array, label: str = "") -> None:
@@ -56,7 +61,11 @@ class Chart:
 
     def dot(self, x: Any, y: Any, colour: str, label: str = "") -> None:
         colour = page_inks().get(colour, colour)
-        look = {"marker": "o", "markersize": 8 * self.scale, "markeredgecolor": theme.PAPER}
+        look: dict[str, Any] = {
+            "marker": "o",
+            "markersize": 8 * self.scale,
+            "markeredgecolor": theme.PAPER,
+        }
         self.line(
             np.array([[x, y]], float),
             label,
@@ -71,17 +80,23 @@ class Chart:
         (patch,) = self.ax.fill(*outline.T, color=colour, alpha=0.22, linewidth=0)
         self._note(patch, outline, label)
 
-    def _note(self, artist: Artist, points: Array, label: str) -> None:
+    def _note(self, artist: Artist, points: Array, label: str, name: str = "") -> None:
         self._drawn.append(points)
         if label:
-            self._entries.append((artist, label))
+            self._entries.append(Entry(artist, label, name))
 
     def finish(
-        self, chosen: str | None, title: str, x_label: str, y_label: str, notes: Sequence[str]
+        self,
+        chosen: str | None,
+        title: str,
+        x_title: AxisTitle,
+        y_title: AxisTitle,
+        notes: Sequence[str],
     ) -> Axes:
-        """``chosen`` is the user's title, which replaces ours."""
+        """Add the titles, the legend and the notes. The user's ``chosen`` title replaces ours."""
         ax, scale, title = self.ax, self.scale, title if chosen is None else str(chosen)
-        font = literal(title, x_label, y_label, *(label for _, label in self._entries), *notes)
+        labels = (entry.name + entry.figures for entry in self._entries)
+        font = literal(title, str(x_title), str(y_title), *labels, *notes)
         self._make_room(0)
         width, _ = size_of(ax)
         small_print = lettering.wrap(" ".join(notes), width, 8 * scale)
@@ -107,12 +122,12 @@ class Chart:
             lettering.clipped(title, width, size, 2), fontsize=size, y=1, pad=5 * scale, **font
         )
         ax.tick_params(labelsize=9 * scale, length=3.5 * scale, pad=3.5 * scale)
-        for axis, label, length in zip(
-            (ax.xaxis, ax.yaxis), (x_label, y_label), size_of(ax), strict=True
+        for axis, words, length in zip(
+            (ax.xaxis, ax.yaxis), (x_title, y_title), size_of(ax), strict=True
         ):
-            # An aside in brackets goes before the label gets too small.
+            label = str(words)
             if lettering.fitted(label, 1.1 * length, 10 * scale) < 7.5 * scale:
-                label = label.partition(" (")[0]
+                label = words.main
             axis.set_label_text(
                 label, fontsize=lettering.fitted(label, 1.1 * length, 10 * scale), **font
             )
@@ -126,12 +141,21 @@ class Chart:
 
 def series_style(at: int) -> dict[str, Any]:
     """A colour and a dash, so that colour is not the only cue."""
+    colours = _palette()
     return {
-        "color": theme.SERIES[at % len(theme.SERIES)],
-        "linestyle": theme.DASHES[(at + at // 10) % len(theme.DASHES)],
+        "color": colours[at % len(colours)],
+        "linestyle": theme.DASHES[(at + at // len(colours)) % len(theme.DASHES)],
     }
 
 
-def unit_axis(axis: Any, count: int = 5, as_percent: bool = False) -> None:
+def _palette() -> Sequence[str]:
+    """The palette that the user set, as with seaborn. In place of matplotlib's own, ours."""
+    chosen, default = (rc["axes.prop_cycle"].by_key() for rc in (mpl.rcParams, mpl.rcParamsDefault))
+    colours = [to_hex(colour) for colour in chosen.get("color", ())]
+    is_chosen = colours and colours != [to_hex(colour) for colour in default["color"]]
+    return colours if is_chosen else theme.SERIES
+
+
+def unit_axis(axis: Any, count: int = 5, *, as_percent: bool = False) -> None:
     ticks = np.linspace(0, 1, count)
     axis.set_ticks(ticks, [f"{tick:.0%}" if as_percent else f"{tick:.1f}" for tick in ticks])

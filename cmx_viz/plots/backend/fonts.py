@@ -30,7 +30,8 @@ def literal(*texts: str) -> dict[str, Any]:
     for family in _FALLBACKS:
         if missing and family in installed:
             still_missing = _lacking(findfont(FontProperties(family=[family])), missing)
-            families += [family] * (still_missing != missing)
+            if still_missing != missing:
+                families.append(family)
             missing = still_missing
     if missing:
         _warn(missing)

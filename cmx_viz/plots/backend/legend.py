@@ -1,7 +1,7 @@
 """A legend that never covers a curve."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -22,9 +22,17 @@ _CORNERS = {
 _SPACING = {"labelspacing": 0.3, "handlelength": 1.8, "handletextpad": 0.5, "columnspacing": 0.9}
 
 
+class Entry(NamedTuple):
+    """A line of a legend. The name may be shortened to fit, but never the figures."""
+
+    artist: Artist
+    figures: str
+    name: str = ""
+
+
 def add_legend(
     ax: Axes,
-    entries: Sequence[tuple[Artist, str]],
+    entries: Sequence[Entry],
     curves: Sequence[Array],
     size: float,
     drop: float,
@@ -34,7 +42,7 @@ def add_legend(
     if not entries:
         return 0
     width, height = size_of(ax)
-    labels = _shortened([label for _, label in entries], width - 4 * size, size)
+    labels = _shortened(entries, width - 4 * size, size)
     across = max(lettering.width(label, size) for label in labels) + 3.2 * size
     heights = [lettering.height(label, size) + 0.3 * size for label in labels]
     corner = _free_corner(ax, curves, (across + size) / width, (sum(heights) + size) / height)
@@ -47,22 +55,17 @@ def add_legend(
         look |= {"loc": "upper left", "ncols": columns, "borderaxespad": 0, "borderpad": 0}
         look |= {"bbox_to_anchor": (0, 0), "bbox_transform": lowered}
     # Placeholders first, because matplotlib drops a label that starts with an underscore.
-    legend = ax.legend([artist for artist, _ in entries], ["-"] * len(labels), **look)
+    legend = ax.legend([entry.artist for entry in entries], ["-"] * len(labels), **look)
     for text, label in zip(legend.get_texts(), labels, strict=True):
         text.set(text=label, **font)
     return below
 
 
-def _shortened(labels: list[str], room: float, size: float) -> list[str]:
-    """A label may lose the middle of its name, but never the figures after the colon."""
-    parts = [label.rpartition(": ") for label in labels]
-    room -= max(lettering.width(colon + figures, size) for _, colon, figures in parts)
-    names = [name or str(at) for at, (name, *_) in enumerate(parts)]
-    names = lettering.distinct(names, max(room, 8 * size), size, 3)
-    return [
-        name * bool(colon) + colon + figures
-        for name, (_, colon, figures) in zip(names, parts, strict=True)
-    ]
+def _shortened(entries: Sequence[Entry], room: float, size: float) -> list[str]:
+    room -= max(lettering.width(f": {e.figures}" if e.name else e.figures, size) for e in entries)
+    named = [entry.name for entry in entries if entry.name]
+    names = iter(lettering.distinct(named, max(room, 8 * size), size, 3))
+    return [f"{next(names)}: {e.figures}" if e.name else e.figures for e in entries]
 
 
 def _free_corner(ax: Axes, curves: Sequence[Array], across: float, down: float) -> str | None:

@@ -62,8 +62,11 @@ def grow_downwards(ax: Axes, points: float) -> None:
 
 
 def keep_clear(ax: Axes, left: float, below: float) -> None:
-    """Shrink a user's Axes until it has these margins, unless a layout engine will see to it."""
-    if ax.figure.get_layout_engine() is not None:
+    """Shrink one of plain subplots until it has these margins, so that no note is cut off.
+
+    An Axes that a layout engine places, or that the user placed, is left where it is.
+    """
+    if ax.figure.get_layout_engine() is not None or ax.get_subplotspec() is None:
         return
     box, size = ax.get_position(original=True), _figure_size(ax)
     others = [other.get_position(original=True) for other in ax.figure.axes]

@@ -30,7 +30,9 @@ def shape_of(mark: Graphic, inks: Mapping[str, str]) -> Shape:
             half = np.array([width, height]) / 2
             outline = _CORNERS * (half - radius) + _ARCS * radius + half + (x, y)
             path = Path.make_compound_path_from_polys(outline[None])
-            return Shape(path, fill, inks.get(edge, edge), edge_width * (edge != "none"), dashed)
+            return Shape(
+                path, fill, inks.get(edge, edge), 0 if edge == "none" else edge_width, dashed
+            )
         case Bars(rectangles, fill):
             corners = rectangles[:, None, :2] + rectangles[:, None, 2:] * _SQUARE
             return Shape(Path.make_compound_path_from_polys(corners), fill)

@@ -34,7 +34,7 @@ class Detail(NamedTuple):
 FULL = Detail()
 NO_MARGINS = Detail(margins=False)
 COUNTS = Detail(words=False, shares=False, margins=False)
-BARE = Detail(False, False, False, False)
+BARE = COUNTS._replace(tags=False)
 TIGHT = BARE._replace(tight=True)
 
 
@@ -102,7 +102,8 @@ def _cell_size(
     view: MatrixView, look: Look, detail: Detail, stacks: Stacks, widest: str
 ) -> tuple[float, float]:
     texts = {(label.text, label.size, label.bold) for stack in stacks.values() for label in stack}
-    needed = max(lettering.width(*text) for text in {*texts, (widest, look.main, True)})
+    texts.add((widest, look.main, True))
+    needed = max(lettering.width(text, size, bold=bold) for text, size, bold in texts)
     if detail.margins:
         needed = max(needed, width_under(view, look.margin, widest))
     tallest = max(map(stack_height, stacks.values()), default=0) + _tag_room(view, detail)
@@ -123,7 +124,9 @@ def _add_cells(scene: Scene, view: MatrixView, grid: Frame, look: Look, detail: 
             else:
                 squares[cell.fill].append((left, top, width, height))
             if _tag_room(view, detail):
-                scene.add(Caption(left + 6, top + 9.5, cell.tag, 8.5, cell.ink, True, "left"))
+                scene.add(
+                    Caption(left + 6, top + 9.5, cell.tag, 8.5, cell.ink, bold=True, align="left")
+                )
     # Many small cells are drawn a colour at a time.
     scene.add(*(Bars(np.array(rectangles), fill) for fill, rectangles in squares.items()))
 
@@ -132,7 +135,8 @@ def _add_key(scene: Scene, view: MatrixView, grid: Frame, detail: Detail) -> Non
     """What the colours mean, unless the cells already say it."""
     if view.scales[1].top < 1 or len(view.matrix) > MOST_WITH_ROOM:
         # The margin already gives each diagonal cell's share.
-        add_scales(scene, view.scales[detail.margins and not view.normalize :], grid.left)
+        is_given = detail.margins and not view.normalize
+        add_scales(scene, view.scales[1:] if is_given else view.scales, grid.left)
     elif view.normalize or view.matrix.pos_label is None:
         whole = "all" if view.share_of == "all" else f"the {view.share_of}"
         add_small_print(scene, [f"Shaded by share of {whole}."])
@@ -161,7 +165,7 @@ def _stacks(view: MatrixView, look: Look, detail: Detail) -> tuple[Stacks, int]:
         cell = cells[row, column]
         main = cell.main if roomy or cell.share > 0 else "–"
         stack = [
-            Caption(0, 0, main, look.main, cell.ink, roomy or row == column, role=cell.tag[:2])
+            Caption(0, 0, main, look.main, cell.ink, bold=roomy or row == column, role=cell.tag[:2])
         ]
         if detail.words and cell.words:
             stack.append(Caption(0, 0, lettering.clipped(cell.words, 100, 9, 3), 9, cell.ink))

@@ -44,7 +44,7 @@ def heatmap_scene(view: MatrixView, side: float, named: int) -> Drawn:
     if named and view.matrix.has_class_sizes:
         _name_the_worst(scene, view, grid, named)
     add_scales(scene, view.scales, grid.left)
-    caption = [f"{size:,} classes; one in {every:,} is named."] * (every > 1)
+    caption = [f"{size:,} classes; one in {every:,} is named."] if every > 1 else []
     if block > 1:
         caption.append(
             f"A square is the worst of {block} × {block} cells; the diagonal is their mean."
@@ -120,7 +120,7 @@ def _name_the_worst(scene: Scene, view: MatrixView, grid: Frame, named: int) -> 
             badges.append(place)
             scene.add(
                 Dot(*place, _BADGE, theme.INK, "none"),
-                Caption(*place, str(rank), 7.5, theme.PAPER, True),
+                Caption(*place, str(rank), 7.5, theme.PAPER, bold=True),
             )
     scene.width = left + LIST_WIDTH
 

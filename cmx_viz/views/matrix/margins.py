@@ -24,7 +24,8 @@ def add_margins(scene: Scene, view: MatrixView, grid: Frame, size: float, widest
     for at, (right, below) in enumerate(zip(beside, under, strict=True)):
         add_stack(scene, _labels(view, right, size), x, grid.y(at))
         add_stack(scene, _labels(view, below, size), grid.x(at), y)
-    add_stack(scene, [_title(corner)] * (not in_full) + _labels(view, corner, size), x, y)
+    stack = _labels(view, corner, size)
+    add_stack(scene, stack if in_full else [_title(corner), *stack], x, y)
     if not in_full:
         scene.add(
             _title(beside[0])._replace(x=x, y=grid.top - 8),
@@ -49,4 +50,6 @@ def _at_widest(margin: Margin, widest: str) -> Margin:
 
 
 def _width(stacks: list[list[Caption]]) -> float:
-    return max(lettering.width(one.text, one.size, one.bold) for stack in stacks for one in stack)
+    return max(
+        lettering.width(one.text, one.size, bold=one.bold) for stack in stacks for one in stack
+    )

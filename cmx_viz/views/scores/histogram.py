@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from cmx_viz.core.base.story import Story
 from cmx_viz.core.base.types import Array
 from cmx_viz.core.scores.sweep import Sweep
 from cmx_viz.views.drawing import lettering, theme
 from cmx_viz.views.drawing.scene import Bars, Caption, Frame, Graphic, Line
 from cmx_viz.views.scores.axis import ScoreAxis, ascending_scores
-from cmx_viz.words.wording import outcome_label, upper_first, wording
+from cmx_viz.words.wording import AxisTitle, outcome_count, outcome_label, upper_first, wording
 
 # The bars reach 1 and the room beyond them holds the outcomes' labels.
 Y_LIMITS = (-1.38, 1.38)
@@ -41,11 +42,17 @@ class Histogram:
         return found
 
     @property
-    def x_label(self) -> str:
-        asides = ["log scale"] * self.axis.is_log + ["each class scaled to its own peak"]
+    def x_title(self) -> AxisTitle:
+        aside = "each class scaled to its own peak"
         if self.axis.leaves_out:
-            asides[-1] = "the end bars hold those beyond"
-        return f"{upper_first(wording(self.sweep).score)} ({'; '.join(asides)})"
+            aside = "the end bars hold those beyond"
+        if self.axis.is_log:
+            aside = f"log scale; {aside}"
+        return AxisTitle(upper_first(wording(self.sweep).score), aside)
+
+    @property
+    def x_label(self) -> str:
+        return str(self.x_title)
 
     def frame(self, left: float, top: float, width: float, height: float) -> Frame:
         return self.axis.along(Frame(left, top, width, height, y_limits=Y_LIMITS))
@@ -73,7 +80,7 @@ class Histogram:
             for at, (name, (starts, spans)) in enumerate(zip(names, parts, strict=True)):
                 bars = np.column_stack([starts, tops, spans, heights])[(amounts > 0) & (spans > 0)]
                 marks.append(Bars(bars, theme.OUTCOME_COLOURS[name]))
-                marks += _key(frame, name, outcome_label(story, name, shown[name]), at, up)
+                marks += _key(frame, story, name, shown[name], at, up)
         if self.axis.kind == "ratings":
             # A rating is flagged whole, so the line runs between two bars.
             threshold = (
@@ -86,11 +93,14 @@ class Histogram:
         ]
 
 
-def _key(frame: Frame, name: str, text: str, on_right: int, up: int) -> list[Graphic]:
+def _key(
+    frame: Frame, story: Story, name: str, count: float, on_right: int, up: int
+) -> list[Graphic]:
     """An outcome's label, in the corner on its own side of the threshold."""
     room, y = frame.width / 2 - 18, frame.y(1.22 * up)
+    text = outcome_label(story, name, count)
     if lettering.fitted(text, room, 9.5) < 7.5:
-        text = text.partition(" · ")[0]
+        text = outcome_count(name, count)
     swatch = frame.left + (frame.width - 10 if on_right else 3)
     size = lettering.fitted(text, room, 9.5)
     return [

@@ -146,7 +146,7 @@ def _from_integers(array: Array, role: str) -> Coded | None:
 def _from_categorical(array: Any, role: str) -> Coded:
     if len(array.categories) > _MAX_SPELLINGS:
         return _factorize(array, role)
-    return _with_gaps(role, array.codes, array.categories.tolist(), array.ordered)
+    return _with_gaps(role, array.codes, array.categories.tolist(), ordered=array.ordered)
 
 
 def _factorize(array: Any, role: str) -> Coded:
@@ -180,10 +180,10 @@ def _factorize_fixed_width(array: Any) -> tuple[Array, Array] | None:
     return (codes, array[examples]) if no_collision else None
 
 
-def _with_gaps(role: str, codes: Array, values: list[Any], ordered: bool = False) -> Coded:
+def _with_gaps(role: str, codes: Array, values: list[Any], *, ordered: bool = False) -> Coded:
     if codes.min(initial=0) < 0:
-        return Coded(role, codes, [None, *values], -1, ordered)
-    return Coded(role, codes, values, 0, ordered)
+        return Coded(role, codes, [None, *values], first=-1, ordered=ordered)
+    return Coded(role, codes, values, ordered=ordered)
 
 
 def _refuse_table(array: Array, role: str) -> NoReturn:

@@ -62,7 +62,7 @@ def resolve(
         classes = Classes.of(listed, ordered=True)
     else:
         columns = as_typed(columns)
-        classes = _discover(columns, paired)
+        classes = _discover(columns, paired=paired)
         if isinstance(display_labels, list):
             classes = _as_codes(classes, len(display_labels))
         elif paired and len(columns) == 2 and not set(classes.labels) <= set(display_labels or ()):
@@ -79,7 +79,7 @@ def _answers_among(
     answers = [seen for seen in columns if seen.distinct and all(map(is_answer, seen.distinct))]
     if len(columns) != 2 or len(answers) != 1 or is_answer(tidy(pos_label)):
         return None
-    names = listed or columns[columns[0] is answers[0]].distinct
+    names = listed or next(seen for seen in columns if seen is not answers[0]).distinct
     is_two_names = len(set(map(folded, names))) <= 2 and not any(map(is_answer, names))
     is_named = any(not meaning(name) and not spelling.is_abbreviation(name) for name in names)
     return answers[0] if is_two_names and is_named else None
@@ -94,7 +94,7 @@ def _pair_with_answers(
 ) -> Resolved:
     """Yes means the positive class. Each side keeps its own words."""
     is_truth = columns[0] is answers
-    named = resolve([columns[is_truth]], labels=listed, pos_label=pos_label)
+    named = resolve([columns[1] if is_truth else columns[0]], labels=listed, pos_label=pos_label)
     classes, positive = named.classes, named.classes.require_positive("Pairing with yes and no")
     refuse_negated_positive(classes, answers)
     no, yes = _yes_and_no(answers.distinct, answers.distinct).names
@@ -113,7 +113,7 @@ def _pair_with_answers(
     )
 
 
-def _discover(columns: Sequence[Seen], paired: bool) -> Classes:
+def _discover(columns: Sequence[Seen], *, paired: bool) -> Classes:
     for seen in columns:
         refuse_scores(seen.distinct if paired else (), seen.column.role)
     every = list(dict.fromkeys(label for seen in columns for label in seen.distinct))

@@ -17,7 +17,7 @@ _WHOLES = {1: 0.021, 100: 0.5}
 _SUMMED_ALONG: dict[Basis, int] = {"row shares": 1, "column shares": 0}
 
 
-def basis_of(table: Array, normalized: Normalized = False) -> Basis:
+def basis_of(table: Array, *, normalized: Normalized = False) -> Basis:
     """What a table's numbers are. Unless it is said, only fractions may be shares."""
     check_choice("normalized", normalized, ("true", "pred", False, None))
     if normalized:

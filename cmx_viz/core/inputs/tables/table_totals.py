@@ -11,7 +11,7 @@ from cmx_viz.core.inputs.columns.sheet_totals import names_totals
 
 
 def without_totals(
-    amounts: Array, names: Sequence[Sequence[Label]] | None, totals: bool | None
+    amounts: Array, names: Sequence[Sequence[Label]] | None, *, totals: bool | None
 ) -> list[Array]:
     """The positions of the rows and of the columns that hold cases.
 
