@@ -68,7 +68,7 @@ SETTLED = {
             [(WIDE, NARROW), ("spread ×4", EVEN)],
             (0, 0.5, 0.9),
         ),
-        *_every([(35, 300)], [0.9], [("3% missed", EVEN)], [0.95]),
+        *_every([(35, 300)], [0.9], [("3% missed at random", EVEN)], [0.95]),
     ],
     "predictions": [
         *_every([(190, 10), (100, 100)], [0.8], [2], (0, 0.9), _ASKED),

@@ -30,14 +30,21 @@ def _missed(share):
     return Shape(lambda z, shift: z + shift - _FAR * (special.ndtr(z) < share))
 
 
+def _at_random(z, share):
+    """The far digits of z are as good as an independent draw."""
+    return (z * 1e4) % 1 < share
+
+
+def _missed_at_random(share):
+    """As ``_missed``, but the misses are not the cases that other models find hard."""
+    return Shape(lambda z, shift: z + shift - _FAR * _at_random(z, share))
+
+
 def _mislabelled(share):
-    """This share of each class is really of the other."""
-
-    def other(z):
-        # The far digits of z are as good as an independent draw, which every model shares.
-        return (z * 1e4) % 1 < share
-
-    return Shape(lambda z, shift: z + shift * ~other(z), lambda z: z + 3 * other(z))
+    """This share of the positives scores as negatives do, and of the negatives far higher."""
+    return Shape(
+        lambda z, shift: z + shift * ~_at_random(z, share), lambda z: z + 3 * _at_random(z, share)
+    )
 
 
 def _exponential(z):
@@ -54,6 +61,7 @@ SHAPES = {
     **{f"spread ×{spread:g}": _spread(spread) for spread in (0.25, 0.5, 2, 3, 4)},
     **{f"{share:.0%} missed": _missed(share) for share in (0.01, 0.02, 0.03, 0.05)},
     **{f"{share:.0%} mislabelled": _mislabelled(share) for share in (0.01, 0.02)},
+    "3% missed at random": _missed_at_random(0.03),
     "one false alarm in 500 on top": Shape(
         lambda z, shift: z + shift, lambda z: z + _FAR * (special.ndtr(z) > 0.998)
     ),

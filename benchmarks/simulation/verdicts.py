@@ -69,6 +69,10 @@ def equal_predictions(seed, samples, sizes, accuracy, count, correlation, asked=
         draws = np.where(generator.random(own.shape) < correlation, shared, own)
         models = {f"m{at}": (u[:, None] > cumulative[actual]).sum(1) for at, u in enumerate(draws)}
         claims.append(_claims(cmx.compare(actual, models, labels=range(len(sizes)), **options)))
-    classes = "/".join(map(str, sizes)) if len(sizes) < 4 else f"{len(sizes)} classes"
+    classes = (
+        "/".join(map(str, sizes))
+        if len(sizes) < 4
+        else f"{len(sizes)} classes from {max(sizes)} to {min(sizes)}"
+    )
     design = f"{classes}, {count} alike, {' '.join(asked) or 'default'}, r = {correlation}"
     return Claims(design, np.mean(claims))

@@ -26,16 +26,17 @@ def test_it_is_not_much_wider_than_delongs():
 
 
 @pytest.mark.parametrize(
-    ("sizes", "accuracy", "call"),
+    ("sizes", "accuracy", "is_fixed", "call"),
     [
-        ([10] * 300, 0.6, ("precision", "macro")),
-        ([10] * 4, 0.97, ("balanced_accuracy", "binary")),
-        ([10] * 4, 0.05, ("f1", "macro")),
+        ([10] * 300, 0.6, True, ("precision", "macro")),
+        ([10] * 300, 0.6, False, ("f1", "macro")),
+        ([10] * 4, 0.97, True, ("balanced_accuracy", "binary")),
+        ([10] * 4, 0.05, True, ("f1", "macro")),
     ],
-    ids=["bias", "unseen errors", "unseen successes"],
+    ids=["bias with fixed sizes", "bias", "unseen errors", "unseen successes"],
 )
-def test_an_interval_over_many_classes_covers(sizes, accuracy, call):
-    (found,) = coverage.many_classes(0, 120, ("", sizes), accuracy, True, [call])
+def test_an_interval_over_many_classes_covers(sizes, accuracy, is_fixed, call):
+    (found,) = coverage.many_classes(0, 120, ("", sizes), accuracy, is_fixed, [call])
     assert (found.share >= 0.92, found.faults) == (True, 0), found
 
 
@@ -67,7 +68,7 @@ def test_equal_scores_have_no_winner(sizes, auc, shapes, correlation):
 
 
 @pytest.mark.parametrize(
-    ("sizes", "correlation", "asked"), [((300, 300), 0, ()), ((30, 30), 0.7, ("mcc",))]
+    ("sizes", "correlation", "asked"), [((300, 300), 0, ()), ((100, 5), 0, ("mcc",))]
 )
 def test_equal_predictions_have_no_winner(sizes, correlation, asked):
     assert verdicts.equal_predictions(0, 600, sizes, 0.8, 2, correlation, asked).ours <= 0.07
@@ -76,3 +77,13 @@ def test_equal_predictions_have_no_winner(sizes, correlation, asked):
 def test_caution_keeps_the_power_to_tell_similar_models_apart():
     found = verdicts.power(0, 300, (100, 100), 0.9, "equal spread", 0.97)
     assert found.ours >= found.delong - 0.1 > 0.3
+
+
+def test_an_empty_cell_leaves_the_estimate_inside_its_interval():
+    found = coverage.two_classes(0, 50, 40, 0.5, (0.8, 0.999), moved_to=1e-5)
+    assert [one.faults for one in found] == [0] * 4
+
+
+def test_skewed_differences_have_no_winner():
+    shapes = "spread ×4", "equal spread"
+    assert verdicts.equal_scores(0, 2000, (100, 300), 0.96, shapes, 0.9, "roc_auc").ours <= 0.065
