@@ -1,7 +1,7 @@
 from . import examples as examples
 from .core.base.story import Story as Story
-from .core.evaluation.comparing import compare as compare
 from .core.evaluation.comparison import Comparison as Comparison
+from .core.evaluation.comparison import compare as compare
 from .core.evaluation.summary import binary_classification_report as binary_classification_report
 from .core.matrix.counting import confusion_matrix as confusion_matrix
 from .core.matrix.matrix import ConfusionMatrix as ConfusionMatrix

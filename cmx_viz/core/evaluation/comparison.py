@@ -1,51 +1,59 @@
-"""Two or more models on the same cases, as a value."""
+"""Two or more models on the same cases."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Unpack, get_args
 
 from cmx_viz.core.base.display import Displayable, describe_comparison
+from cmx_viz.core.base.documenting import documented
+from cmx_viz.core.base.messages import check_choice
+from cmx_viz.core.base.options import (
+    SHARED,
+    MatrixOptions,
+    MetricArguments,
+    chosen_options,
+    take_options,
+)
+from cmx_viz.core.base.types import Average, Column
+from cmx_viz.core.evaluation.differences import Difference
+from cmx_viz.core.evaluation.paired_areas import compare_scores
+from cmx_viz.core.evaluation.paired_matrices import compare_predictions
+from cmx_viz.core.inputs.columns.coded import read_labels
+from cmx_viz.core.inputs.columns.numeric import read_numbers
+from cmx_viz.core.inputs.labels.outputs import (
+    Outputs,
+    as_classes,
+    kind_of_outputs,
+    named_columns,
+    read_output,
+)
+from cmx_viz.core.inputs.labels.seen import Seen
+from cmx_viz.core.inputs.rows import Reader, read_rows
 from cmx_viz.core.matrix.matrix import ConfusionMatrix
-from cmx_viz.core.matrix.matrix_intervals import methods_for
+from cmx_viz.core.matrix.matrix_intervals import Method, methods_for
 from cmx_viz.core.metrics.areas import AREA_TITLES
 from cmx_viz.core.metrics.measure import Measure
-from cmx_viz.core.scores.area_intervals import AREA_METHODS
+from cmx_viz.core.metrics.metric import Metric, area_named, find_metric
+from cmx_viz.core.scores.area_intervals import AREA_METHODS, AreaMethod
 from cmx_viz.core.scores.sweep import Sweep
-from cmx_viz.core.stats.interval import Interval, where_it_applies
+from cmx_viz.core.stats.interval import Interval, require_sample, where_it_applies, z_score
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True)
-class Difference:
-    """The second model's metric minus the first's."""
+_READERS: dict[Outputs | None, Reader] = {
+    "scores": read_numbers,
+    "classes": read_labels,
+    None: read_output,
+}
 
-    first: str
-    second: str
-    metric: str
-    interval: Interval
-    p_value: float
-    p_adjusted: float = math.nan
-    """Holm's correction for the number of pairs of models."""
-    is_clear: bool = False
-    """Whether the verdict claims it, which also allows for the number of metrics."""
 
-    @property
-    def estimate(self) -> float:
-        return self.interval.estimate
-
-    @property
-    def low(self) -> float:
-        return self.interval.low
-
-    @property
-    def high(self) -> float:
-        return self.interval.high
+class CompareOptions(MatrixOptions, MetricArguments, total=False):
+    pass
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -123,3 +131,134 @@ class Comparison(Displayable):
             )
             for asked in self.listed
         }
+
+
+@documented(SHARED, CompareOptions)
+def compare(
+    y_true: Column,
+    models: Any,
+    *,
+    metric: str | Metric | None = None,
+    average: Average = "binary",
+    method: AreaMethod | Method | None = None,
+    level: float = 0.95,
+    outputs: Outputs | None = None,
+    low_is_positive: bool | Collection[str] | Mapping[str, bool] = False,
+    **options: Unpack[CompareOptions],
+) -> Comparison:
+    """Say what each model gains and loses against the others, on the same cases.
+
+    Parameters
+    ----------
+    models : dict or DataFrame
+        From each model's name to its scores, or to its predicted classes. With missing='drop', a
+        row that any model lacks is dropped for all.
+    metric : str or Metric
+        What the verdict is about: 'roc_auc' or 'average_precision' for scores, and any metric for
+        predictions. By default it is about several, so that a trade-off shows.
+    method : str
+        For scores, the test and the intervals: 'cmx-jackknife' (this project's own, the default),
+        'delong' or 'bootstrap'. For predictions, each model's own intervals, as in report.
+    outputs : {'scores', 'classes'}
+        What the models give, for whole numbers that could be either.
+    low_is_positive : bool or list of str
+        True if low means positive for every model's scores, or the names of those where it does.
+
+    Returns
+    -------
+    Comparison
+        Each model's figures, the paired differences, and a sentence on them.
+
+    See Also
+    --------
+    plot_roc : Draw a comparison of scores.
+
+    Examples
+    --------
+    >>> found = cmx.compare([1] * 6 + [0] * 2, {"old": [0] * 8, "new": [1] * 6 + [0] * 2})
+    >>> found.differences[0].estimate, round(found.differences[0].p_value, 5)
+    (0.75, 0.03125)
+    """
+    _refuse_finished(y_true, models)
+    named = named_columns(models)
+    if len(named) < 2:
+        raise ValueError("compare takes two models or more, as in {'old': a, 'new': b}.")
+    z_score(level)
+    check_choice("outputs", outputs, _READERS)
+    rest = chosen_options(options, CompareOptions)
+    arguments = take_options(rest, MetricArguments.__annotations__)
+    area, falling = area_named(metric), _pointing_down(low=low_is_positive, names=list(named))
+    asked = None if metric is None or area else Measure(find_metric(metric, **arguments), average)
+    check_choice("average", average, get_args(Average))
+    if asked is None and (arguments or average != "binary"):
+        raise TypeError(
+            "An average or a parameter needs a metric of predicted classes, as in metric='f1', "
+            "average='macro'."
+        )
+    signs: dict[Outputs, list[str]] = {
+        "scores": _given(
+            metric=area, low_is_positive=falling, method=method in ("delong", "bootstrap")
+        ),
+        "classes": _given(metric=asked, inconclusive=rest.get("inconclusive")),
+    }
+    outputs = (
+        outputs
+        or ("classes" if asked else None)
+        or next((kind for kind in signs if signs[kind]), None)
+    )
+    _refuse_other_signs(outputs, signs)
+
+    sources = {f"model {name!r}": (column, _READERS[outputs]) for name, column in named.items()}
+    rows = read_rows(y_true, sources, rest, MatrixOptions)
+    require_sample(rows.basis)
+    rows = replace(rows, columns=dict(zip(named, rows.columns.values(), strict=True)))
+    listed = len(rows.naming.get("labels", ()))
+    if (outputs or kind_of_outputs(Seen.of(rows.truth), rows.columns, listed)) == "scores":
+        check_choice("For scores, method", method, (*get_args(AreaMethod), None))
+        sweeps, differences = compare_scores(rows, area, falling, level, method)
+        return Comparison(sweeps, differences, level, method, is_default=metric is None)
+    check_choice("For predicted classes, method", method, (*get_args(Method), None))
+    rows = replace(rows, columns={name: as_classes(one) for name, one in rows.columns.items()})
+    matrices, differences, given = compare_predictions(rows, asked, level)
+    return Comparison(matrices, differences, level, method, given, is_default=metric is None)
+
+
+def _given(**options: object) -> list[str]:
+    return [name for name, value in options.items() if value]
+
+
+def _refuse_other_signs(outputs: Outputs | None, signs: Mapping[Outputs, list[str]]) -> None:
+    for kind, options in signs.items():
+        if options and kind != outputs:
+            raise ValueError(
+                f"This {options[0]}= is for {'predicted ' if kind == 'classes' else ''}{kind}, but "
+                f"the rest of the call says that the models give {outputs}."
+            )
+
+
+def _refuse_finished(y_true: Any, models: Any) -> None:
+    given = [y_true, models]
+    for several in (y_true, models):
+        if isinstance(several, Mapping):
+            given += several.values()
+        elif isinstance(several, list | tuple):
+            given += several[:1]
+    if any(isinstance(one, ConfusionMatrix | Sweep) for one in given):
+        raise TypeError(
+            "The tests pair each case across the models, so compare takes their columns of "
+            "predictions or scores, not a finished matrix or sweep: "
+            "cmx.compare(y_true, {'old': a, 'new': b})."
+        )
+
+
+def _pointing_down(
+    *, low: bool | Collection[str] | Mapping[str, bool], names: list[str]
+) -> list[str]:
+    """The models whose low scores mean positive."""
+    if not isinstance(low, Collection):
+        return names if low else []
+    if not isinstance(low, Mapping):
+        low = dict.fromkeys([low] if isinstance(low, str) else low, True)
+    for name in low:
+        check_choice("low_is_positive", str(name), names)
+    return [str(name) for name, is_low in low.items() if is_low]

@@ -143,9 +143,9 @@ def _by_meaning(*columns: Seen) -> tuple[list[list[Label]], list[list[int]]]:
 
 def _refuse_other_words(actual: Seen, predicted: Seen, pos_label: Label) -> None:
     """Beside yes and no in words, another result is a class only if the truth has it too."""
-    clear, others = _by_meaning(actual, predicted)
-    if not any(map(is_yes_no_word, clear[0] + clear[1])):
+    if not any(map(is_yes_no_word, actual.distinct + predicted.distinct)):
         return
+    clear, others = _by_meaning(actual, predicted)
     if not clear[0] and pos_label is not None and len(set(map(folded, actual.distinct))) <= 2:
         others[0] = []
     elif not all(clear):

@@ -200,12 +200,10 @@ def _complete(classes: Classes, pos_label: Label) -> Classes:
 
 
 def _look_up(seen: Seen, classes: Classes) -> Array:
-    def class_of(label: Label) -> int | None:
-        # Beside a listed word such as "?", a reader leaves the codes as text in one column only.
-        matches = (classes.match(form) for form in (label, as_number(label), str(label)))
-        return next((match for match in matches if match is not None), None)
-
-    found = {at: class_of(label) for at, label in seen.labels.items()}
+    found = {at: classes.match(label) for at, label in seen.labels.items()}
+    # Beside a listed word such as "?", a reader leaves the codes as text in one column only.
+    for form in (as_number, str):
+        found |= {at: classes.match(form(seen.labels[at])) for at in found if found[at] is None}
     if unlisted := [at for at, index in found.items() if index is None]:
         values = [seen.labels[at] for at in unlisted]
         rows = quantity(int(seen.column.rows_with(unlisted).sum()), "row")

@@ -54,9 +54,10 @@ def stray_error(columns: Sequence[Seen], strays: set[Label], doubt: str) -> Valu
 def _gap_marks(columns: Sequence[Seen]) -> set[Label]:
     """A listed mark beside a yes/no pair, when it is rare or on one side only."""
     every = {label for seen in columns for label in seen.distinct}
-    marks = set(filter(is_gap_mark, every))
+    if len(every) < 3 or not (marks := set(filter(is_gap_mark, every))):
+        return set()
     pair = [as_number(label) for label in every - marks]
-    if not (marks and pair_by_meaning(pair) and len(set(map(is_positive, pair))) == 2):
+    if not (pair_by_meaning(pair) and len(set(map(is_positive, pair))) == 2):
         return set()
 
     def is_stray(mark: Label) -> bool:
@@ -79,8 +80,10 @@ def _void_codes(columns: Sequence[Seen]) -> set[Label]:
     """255 or -100 in the truth only, apart from an unbroken run of codes."""
     truth, *others = (set(seen.distinct) for seen in columns)
     voids = set(truth & _VOID_CODES).difference(*others, columns[0].order)
+    if not voids:
+        return set()
     codes = truth.union(*others) - voids
-    if not voids or len(truth - voids) < 2 or not all(isinstance(code, int) for code in codes):
+    if len(truth - voids) < 2 or not all(isinstance(code, int) for code in codes):
         return set()
     run = sort_labels(codes)
     low, high = run[0], run[-1]
