@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping
 from itertools import groupby
 
-from cmx_viz.core.evaluation.comparison import Comparison, Difference
+from cmx_viz.core.evaluation.comparison import Comparison
+from cmx_viz.core.evaluation.differences import Difference
 from cmx_viz.core.matrix.matrix import ConfusionMatrix
 from cmx_viz.core.scores.sweep import Sweep
 from cmx_viz.words import numbers, uncertainty
