@@ -14,6 +14,7 @@ from cmx_viz.core.base.spelling import is_gap_mark, tidy
 from cmx_viz.core.base.types import Array, Column, Label
 from cmx_viz.core.inputs.columns.containers import TABLE, as_variable, column_names, unwrap
 
+_SIGNS = str.maketrans("−－．", "--.")
 _LARGEST_COUNT = np.iinfo(np.int64).max
 # Products of four margins must neither overflow nor vanish.
 _TOTAL_WEIGHT = (1e-60, 1e60)
@@ -110,7 +111,7 @@ def _parse_each(array: Array, role: str) -> Array:
         cell: Any = tidy(cells[at])
         try:
             if cell is not None:
-                numbers[at] = float(cell.replace("−", "-") if isinstance(cell, str) else cell)
+                numbers[at] = float(cell.translate(_SIGNS) if isinstance(cell, str) else cell)
         except (TypeError, ValueError):
             raise ValueError(
                 f"{role} must hold numbers, but position {at * len(array) // array.size} has "
@@ -174,5 +175,5 @@ def _has_a_header(array: Array) -> bool:
         return bool(re.fullmatch(r"[-+]?[\d.]+(e[-+]?\d+)?", str(tidy(cell)), re.I))
 
     rows = array[:100].reshape(min(len(array), 100), -1)
-    has_words = all(len(str(cell)) > 1 and not is_number(cell) for cell in rows[0])
+    has_words = all(re.fullmatch(r"\D{2,}", str(cell)) for cell in rows[0])
     return has_words and len(rows) > 2 and all(map(is_number, rows[1:].flat))
