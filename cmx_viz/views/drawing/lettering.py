@@ -1,39 +1,42 @@
 """Measuring and wrapping text without drawing it."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-
-from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.ft2font import FT2Font
+from pathlib import Path
 
 from cmx_viz.views.drawing.scene import LINE_HEIGHT, Caption, Scene
 from cmx_viz.views.drawing.theme import INK
 
+ADVANCES = Path(__file__).with_name("dejavu_sans.json")
+"""The letter widths of DejaVu Sans, which is matplotlib's font and wider than the other usual ones.
+
+For each weight it lists runs of consecutive letters: the first code point, then each width.
+"""
+UNITS_PER_EM = 2048
+# A letter from another font, such as a Chinese one, fills a square and a little more.
+_UNKNOWN_ADVANCE = 1.15
 # Hinting widens small text a little.
 _SLACK = 1.05
 
 
 @cache
-def measuring_font(bold: bool) -> FT2Font:
-    """DejaVu Sans ships with matplotlib, and is wider than the other usual fonts."""
-    return get_font(
-        findfont(FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal"))
-    )
-
-
-@cache
-def _advance(letter: str, bold: bool) -> float:
-    font = measuring_font(bold)
-    if not font.get_char_index(ord(letter)):
-        return 1.15
-    font.set_size(100, 72)
-    return font.load_char(ord(letter)).linearHoriAdvance / 65536 / 100
+def _advances(weight: str) -> dict[str, float]:
+    return {
+        chr(code): units / UNITS_PER_EM
+        for first, *run in json.loads(ADVANCES.read_bytes())[weight]
+        for code, units in enumerate(run, first)
+    }
 
 
 def width(text: str, size: float = 10, bold: bool = False) -> float:
-    widest = max(sum(_advance(letter, bold) for letter in line) for line in text.split("\n"))
+    """The width of the longest line, in points."""
+    advances = _advances("bold" if bold else "normal")
+    widest = max(
+        sum(advances.get(letter, _UNKNOWN_ADVANCE) for letter in line) for line in text.split("\n")
+    )
     return widest * size * _SLACK
 
 
@@ -43,29 +46,30 @@ def height(text: str, size: float = 10) -> float:
 
 def fitted(text: str, room: float, size: float, bold: bool = False) -> float:
     """The size, made smaller if the text would be wider than the room."""
-    return min(size, room / max(width(text, 1, bold), 1e-9))
+    return min(size, room / max(width(text, 1, bold=bold), 1e-9))
 
 
 def wrap(text: str, room: float, size: float = 10, bold: bool = False) -> str:
     """Break after spaces and joining marks, and inside a word only if it is too long alone."""
     lines, used = [""], 0.0
     for word in re.findall(r"[^ _/-]*[_/-]+ ?|[^ _/-]+ ?", " ".join(text.split())):
-        for piece in [word] if width(word.rstrip(), size, bold) <= room else word:
-            if used and used + width(piece.rstrip(), size, bold) > room:
+        pieces = [word] if width(word.rstrip(), size, bold=bold) <= room else list(word)
+        for piece in pieces:
+            if used and used + width(piece.rstrip(), size, bold=bold) > room:
                 lines.append("")
                 used = 0
             lines[-1] += piece
-            used += width(piece, size, bold)
+            used += width(piece, size, bold=bold)
     return "\n".join(line.strip() for line in lines)
 
 
 def clipped(text: str, room: float, size: float = 10, lines: int = 1, bold: bool = False) -> str:
-    """Wrapped into so many lines. Any cut is in the middle, since ends tell names apart."""
+    """Wrap into so many lines. Any cut is in the middle, since ends tell names apart."""
     keep = min(len(text), int(lines * room / size * 4))
     while True:
         start = keep * 2 // 5
         short = text if keep == len(text) else f"{text[:start]}…{text[len(text) - keep + start :]}"
-        wrapped = wrap(short, room, size, bold)
+        wrapped = wrap(short, room, size, bold=bold)
         if wrapped.count("\n") < lines or keep <= 2:
             return wrapped
         keep -= 1 + keep // 12
@@ -94,9 +98,9 @@ def paragraph(
     left, top, room = place
     if not text:
         return top
-    wrapped = wrap(text, room, size, bold)
+    wrapped = wrap(text, room, size, bold=bold)
     tall = height(wrapped, size)
-    scene.add(Caption(left, top + tall / 2, wrapped, size, colour, bold, "left", role=role))
+    scene.add(Caption(left, top + tall / 2, wrapped, size, colour, bold=bold, align="left", role=role))
     return top + tall + size * 0.35
 
 
