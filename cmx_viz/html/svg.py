@@ -1,12 +1,9 @@
 """A scene as SVG, small enough to send at every step of a slider."""
 
-import base64
-import io
-
 import numpy as np
 from markupsafe import Markup, escape
 
-from cmx_viz.core.base.types import Array
+from cmx_viz.html.png import base64_png
 from cmx_viz.views.drawing import theme
 from cmx_viz.views.drawing.scene import (
     LINE_HEIGHT,
@@ -24,12 +21,11 @@ from cmx_viz.views.drawing.scene import (
 )
 
 _ANCHORS = {"left": ' text-anchor="start"', "center": "", "right": ' text-anchor="end"'}
-_DASHES = ' stroke-dasharray="4 2.5"'
 _PERSON = "".join("M" + " ".join(f"{x} {y}" for x, y in outline) + "z" for outline in PERSON)
 
 
 def as_svg(scene: Scene, style: str = "") -> Markup:
-    """At its natural size on a white card, unless a style says otherwise."""
+    """Draw a scene, at its natural size on a white card unless a style says otherwise."""
     style = style or f"width:{scene.width:.0f}pt;max-width:100%;background:#fff;border-radius:6px"
     return Markup(
         f'<svg viewBox="0 0 {scene.width:g} {scene.height:g}" role="img" style="{style}" '
@@ -38,59 +34,31 @@ def as_svg(scene: Scene, style: str = "") -> Markup:
     )
 
 
-def png_url(png: bytes) -> str:
-    return "data:image/png;base64," + base64.b64encode(png).decode()
-
-
-def encode_png(pixels: Array) -> bytes:
-    """From rows of RGB bytes."""
-    from PIL import Image
-
-    buffer = io.BytesIO()
-    Image.fromarray(pixels).save(buffer, "png", compress_level=3)
-    return buffer.getvalue()
-
-
 def _marks(scene: Scene) -> str:
-    layers = sorted(scene.marks, key=lambda mark: isinstance(mark, Caption) - isinstance(mark, Box))
-    return "".join(map(_element, layers))
+    return "".join(map(_element, sorted(scene.marks, key=_layer)))
+
+
+def _layer(mark: Graphic) -> int:
+    """Boxes lie under the other marks, and captions on top."""
+    if isinstance(mark, Box):
+        return 0
+    return 2 if isinstance(mark, Caption) else 1
 
 
 def _element(mark: Graphic) -> str:
-    role = (
-        f' data-role="{escape(mark.role)}"'
-        if isinstance(mark, Caption | Line | Dot) and mark.role
-        else ""
-    )
     match mark:
         case Caption():
-            return _text(mark, role)
-        case Box(x, y, width, height, fill, radius, edge, edge_width, dashed):
-            stroke = (
-                f' stroke="{edge}" stroke-width="{edge_width}"' * (edge != "none")
-                + _DASHES * dashed
-            )
-            return (
-                f'<rect {_rectangle(x, y, width, height)} rx="{radius:g}" fill="{fill}"{stroke}/>'
-            )
-        case Bars(rectangles, fill):
-            path = "".join(
-                f"M{_n(x)} {_n(y)}h{_n(w)}v{_n(h)}h{_n(-w)}z" for x, y, w, h in rectangles.tolist()
-            )
-            return f'<path d="{path}" fill="{fill}"/>'
-        case Line(points, colour, width, dashed):
-            path = " ".join(
-                dict.fromkeys(f"{_n(x)},{_n(y)}" for x, y in np.asarray(points).tolist())
-            )
-            stroke = f'stroke="{colour}" stroke-width="{width}" stroke-linejoin="round"'
-            return f'<polyline points="{path}" fill="none" {stroke}{_DASHES * dashed}{role}/>'
-        case Dot(x, y, radius, fill, edge):
-            circle = f'cx="{_n(x)}" cy="{_n(y)}" r="{radius}"'
-            return f'<circle {circle} fill="{fill}" stroke="{edge}" stroke-width="1.2"{role}/>'
-        case Picture(x, y, width, height, pixels):
-            look = 'preserveAspectRatio="none" style="image-rendering:pixelated"'
-            url = png_url(encode_png(pixels))
-            return f'<image {_rectangle(x, y, width, height)} {look} href="{url}"/>'
+            return _text(mark)
+        case Box():
+            return _box(mark)
+        case Bars():
+            return _bars(mark)
+        case Line():
+            return _line(mark)
+        case Dot():
+            return _dot(mark)
+        case Picture():
+            return _picture(mark)
         case People():
             return _people(mark)
         case Inset(scene, x, y, scale):
@@ -100,29 +68,70 @@ def _element(mark: Graphic) -> str:
 
 
 def _n(length: float) -> str:
-    """A tenth of a point is finer than any screen."""
+    """Write a length to a tenth of a point, which is finer than any screen."""
     return f"{length:.1f}".removesuffix(".0")
 
 
-def _rectangle(x: float, y: float, width: float, height: float) -> str:
-    return f'x="{_n(x)}" y="{_n(y)}" width="{_n(width)}" height="{_n(height)}"'
+def _rectangle(mark: Box | Picture) -> str:
+    return f'x="{_n(mark.x)}" y="{_n(mark.y)}" width="{_n(mark.width)}" height="{_n(mark.height)}"'
 
 
-def _text(label: Caption, role: str) -> str:
-    lines = label.text.split("\n")
-    leading = label.size * LINE_HEIGHT
-    baseline = label.y + 0.35 * label.size - leading * (len(lines) - 1) / 2
-    rest = (
-        f' <tspan x="{_n(label.x)}" dy="{_n(leading)}">{escape(line)}</tspan>' for line in lines[1:]
+def _role(mark: Caption | Line | Dot) -> str:
+    return f' data-role="{escape(mark.role)}"' if mark.role else ""
+
+
+def _dashes(mark: Box | Line) -> str:
+    return ' stroke-dasharray="4 2.5"' if mark.dashed else ""
+
+
+def _box(box: Box) -> str:
+    look = f'rx="{box.radius:g}" fill="{box.fill}"'
+    if box.edge != "none":
+        look += f' stroke="{box.edge}" stroke-width="{box.edge_width}"'
+    return f"<rect {_rectangle(box)} {look}{_dashes(box)}/>"
+
+
+def _bars(bars: Bars) -> str:
+    path = "".join(
+        f"M{_n(x)} {_n(y)}h{_n(width)}v{_n(height)}h{_n(-width)}z"
+        for x, y, width, height in bars.rectangles.tolist()
     )
-    look = (
-        f' fill="{label.colour}"' * (label.colour != theme.INK)
-        + ' font-weight="bold"' * label.bold
-        + _ANCHORS[label.align]
-        + f' transform="rotate(-90 {_n(label.x)} {_n(label.y)})"' * (not label.upright)
+    return f'<path d="{path}" fill="{bars.fill}"/>'
+
+
+def _line(line: Line) -> str:
+    points = dict.fromkeys(f"{_n(x)},{_n(y)}" for x, y in np.asarray(line.points).tolist())
+    look = f'fill="none" stroke="{line.colour}" stroke-width="{line.width}" stroke-linejoin="round"'
+    return f'<polyline points="{" ".join(points)}" {look}{_dashes(line)}{_role(line)}/>'
+
+
+def _dot(dot: Dot) -> str:
+    circle = f'cx="{_n(dot.x)}" cy="{_n(dot.y)}" r="{dot.radius}"'
+    return (
+        f'<circle {circle} fill="{dot.fill}" stroke="{dot.edge}" stroke-width="1.2"{_role(dot)}/>'
     )
-    place = f'x="{_n(label.x)}" y="{_n(baseline)}" font-size="{label.size:.3g}"'
-    return f"<text {place}{look}{role}>{escape(lines[0])}{''.join(rest)}</text>"
+
+
+def _picture(picture: Picture) -> str:
+    look = 'preserveAspectRatio="none" style="image-rendering:pixelated"'
+    url = f"data:image/png;base64,{base64_png(picture.pixels)}"
+    return f'<image {_rectangle(picture)} {look} href="{url}"/>'
+
+
+def _text(caption: Caption) -> str:
+    first, *others = caption.text.split("\n")
+    x, leading = _n(caption.x), caption.size * LINE_HEIGHT
+    baseline = caption.y + 0.35 * caption.size - leading * len(others) / 2
+    look = f'x="{x}" y="{_n(baseline)}" font-size="{caption.size:.3g}"'
+    if caption.colour != theme.INK:
+        look += f' fill="{caption.colour}"'
+    if caption.bold:
+        look += ' font-weight="bold"'
+    look += _ANCHORS[caption.align]
+    if not caption.upright:
+        look += f' transform="rotate(-90 {x} {_n(caption.y)})"'
+    rest = "".join(f' <tspan x="{x}" dy="{_n(leading)}">{escape(line)}</tspan>' for line in others)
+    return f"<text {look}{_role(caption)}>{escape(first)}{rest}</text>"
 
 
 def _people(block: People) -> str:

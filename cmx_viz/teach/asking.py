@@ -6,42 +6,47 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from cmx_viz.core.base.options import MatrixOptions
+from cmx_viz.core.base.documenting import documented
+from cmx_viz.core.base.options import (
+    SHARED,
+    MatrixOptions,
+    MetricArguments,
+    chosen_options,
+    take_options,
+)
 from cmx_viz.core.base.types import Average, Column, Label, Layout
 from cmx_viz.core.evaluation.coerce import as_matrix
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
 from cmx_viz.core.metrics.metric import Metric, find_metric
-from cmx_viz.core.metrics.tally import CELLS
 from cmx_viz.examples import rain
 from cmx_viz.teach.bank import COURSE, from_bank
-from cmx_viz.teach.cells import fill_in, name_cell
+from cmx_viz.teach.cell_questions import fill_in, name_cell
 from cmx_viz.teach.fresh import fresh_numbers
 from cmx_viz.teach.metric_question import metric_question
 from cmx_viz.teach.question import Question
-from cmx_viz.teach.widget import Quiz
 from cmx_viz.words.arrangement import Arrangement
 
 
-class QuizOptions(MatrixOptions, total=False):
-    prompt: str
-    hint: str
-    bank: str | PathLike[str]
-    random_state: int
+class QuizOptions(MetricArguments, MatrixOptions, total=False):
     layout: Layout
     label: Label
     average: Average
-    cell: str
-    beta: float
-    cost_fp: float
-    cost_fn: float
 
 
+@documented(SHARED, QuizOptions)
 def quiz(
     source: Any = None,
     y_pred: Column = None,
     ask: str | Metric | None = None,
+    *,
+    prompt: str | None = None,
+    hint: str | None = None,
+    bank: str | PathLike[str] | None = None,
+    random_state: int | None = None,
+    cell: str | None = None,
     **options: Unpack[QuizOptions],
-) -> Quiz:
-    """A question that marks itself, and says what went wrong in a wrong answer.
+) -> Question:
+    """Ask a question that marks itself, and says what went wrong in a wrong answer.
 
     ==============================  ============================================
     ``quiz(cm, "recall")``          Work out a metric
@@ -55,20 +60,34 @@ def quiz(
 
     Parameters
     ----------
-    random_state
+    source : ConfusionMatrix, column, str, Choice or Calculation
+        A matrix, a table of counts, or the actual class of each case beside y_pred. Or a question,
+        or its name in a bank. By default, ten days of rain forecasts.
+    y_pred : column, str or Metric
+        The predicted class of each case. After a matrix, what to ask.
+    ask : str or Metric
+        A metric to work out, 'name_cell' or 'fill_in'.
+    prompt : str
+        Your own words for the question.
+    hint : str
+        Your own words for the hint.
+    bank : str or path
+        A TOML file of your own questions. By default it is the course's.
+    random_state : int
         Keep the story but make up new counts, on which the usual mistakes give different answers.
-    layout
-        How the matrix is drawn.
-    label, average
-        With three classes or more, ask about one class or about an average.
-    cell
-        For "name_cell", which of "TP", "FN", "FP" and "TN". By default it is an error.
-    prompt, hint
-        Your own words in place of the usual ones.
-    bank
-        The path of a TOML file of your own questions. By default it is the course's.
-    beta, cost_fp, cost_fn
-        The metric's parameters.
+    cell : {'TP', 'FN', 'FP', 'TN'}
+        For 'name_cell', the cell to ask about. By default it is one of the two errors.
+
+    Returns
+    -------
+    Quiz
+        The question with its controls. ``answer`` answers it from Python.
+
+    See Also
+    --------
+    Choice : Write a question with options.
+    Calculation : Write a question whose answer is a number.
+    explain : Work a metric through.
 
     Examples
     --------
@@ -78,40 +97,54 @@ def quiz(
     >>> check.answer("3/5").correct
     True
     """
+    # What is left in ``rest`` may be the parameters of a user's own metric.
     rest: dict[str, Any] = dict(options)
-    words = {name: rest.pop(name) for name in ("prompt", "hint") if name in rest}
+    rest |= chosen_options(take_options(rest, QuizOptions.__annotations__), QuizOptions)
+    rest |= _given(bank=bank, random_state=random_state, cell=cell)
     if ask is None:
         y_pred, ask = None, y_pred
     if source is None:
         source, ask = rain(), ask or "recall"
     if ask is None and isinstance(source, str | Question):
-        question = (
-            from_bank(source, rest.pop("bank", COURSE)) if isinstance(source, str) else source
-        )
-        _refuse(rest, "a question that is already written")
+        question = _already_written(source, rest)
     elif isinstance(ask, str | Metric):
         question = _about_matrix(source, y_pred, ask, rest)
     else:
         raise TypeError("Say last what to ask, as in cmx.quiz(cm, 'recall').")
-    return Quiz(replace(question, **words))
+    return replace(question, **_given(prompt=prompt, hint=hint))
+
+
+def _already_written(source: str | Question, rest: dict[str, Any]) -> Question:
+    question = from_bank(source, rest.pop("bank", COURSE)) if isinstance(source, str) else source
+    _refuse(rest, "a question that is already written")
+    return question
 
 
 def _about_matrix(source: Any, y_pred: Column, ask: str | Metric, rest: dict[str, Any]) -> Question:
-    reading = {name: rest.pop(name) for name in MatrixOptions.__annotations__ if name in rest}
     layout, seed = rest.pop("layout", "sklearn"), rest.pop("random_state", None)
-    matrix = as_matrix(source, y_pred, reading, layout)
-    Arrangement.of(matrix, layout)
+    matrix = as_matrix(source, y_pred, take_options(rest, MatrixOptions.__annotations__), layout)
+    Arrangement.of(matrix, layout)  # It refuses a layout that does not suit the matrix.
     generator = np.random.default_rng(seed)
+
+    def numbers_for(*metrics: Metric) -> ConfusionMatrix:
+        return matrix if seed is None else fresh_numbers(matrix, metrics, generator)
+
     if ask in ("name_cell", "fill_in"):
-        usual = "FN" if seed is None else CELLS[generator.integers(1, 3)]
-        cell = str(rest.pop("cell", usual)).upper() if ask == "name_cell" else ""
+        # Drawn for both, so that one seed gives both the same counts.
+        error = "FN" if seed is None else ("FN", "FP")[generator.integers(2)]
+        if ask == "fill_in":
+            _refuse(rest, repr(ask))
+            return fill_in(numbers_for(), layout)
+        cell = str(rest.pop("cell", error)).upper()
         _refuse(rest, repr(ask))
-        matrix = matrix if seed is None else fresh_numbers(matrix, [], generator)
-        return name_cell(matrix, cell, layout) if cell else fill_in(matrix, layout)
-    which = {name: rest.pop(name) for name in ("label", "average") if name in rest}
+        return name_cell(numbers_for(), cell, layout)
+    which = take_options(rest, ("label", "average"))
     metric = find_metric(ask, **rest)
-    matrix = matrix if seed is None else fresh_numbers(matrix, [metric], generator)
-    return metric_question(matrix, metric, layout=layout, **which)
+    return metric_question(numbers_for(metric), metric, layout=layout, **which)
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _refuse(options: dict[str, Any], what: str) -> None:

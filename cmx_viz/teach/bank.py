@@ -47,6 +47,6 @@ def _question(fields: dict[str, Any]) -> Question:
 def _number(written: object) -> float:
     if isinstance(written, int | float):
         return written
-    if not (readings := read(str(written))):
+    if not (meanings := read(str(written))):
         raise ValueError(f"{written!r} is not a number, a percentage or a fraction.")
-    return readings[0].value
+    return meanings[0].value

@@ -5,25 +5,37 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from cmx_viz.core.base.messages import listing
+from cmx_viz.teach.forms import OptionList
 from cmx_viz.teach.question import Mark, Question
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Choice(Question):
-    """A question with options. Show it with ``quiz``.
+    """A question with options, to show with ``quiz``.
 
     Parameters
     ----------
-    prompt
+    prompt : str
         The question.
-    options
-        Each option, in the order shown, with why it is right or wrong.
-    answer
-        The right option, or its letter.
-    hint
+    hint : str, default=''
         Shown after the second wrong answer, or on request.
-    matrix, layout
+    working : str, default=''
+        Shown after the third wrong answer or the right one, or on request.
+    matrix : ConfusionMatrix, optional
         A matrix to show beside the question, without its margins.
+    layout : {'sklearn', 'positive-first', 'clinical'}, default='sklearn'
+        How that matrix is shown.
+    explanation : Explanation, optional
+        Typeset working from ``explain``, shown in place of the plain one.
+    options : dict of str to str
+        Each option, in the order shown, with why it is right or wrong.
+    answer : str
+        The right option, or its letter.
+
+    See Also
+    --------
+    quiz : Show the question.
+    Calculation : A question whose answer is a number.
 
     Examples
     --------
@@ -50,7 +62,12 @@ class Choice(Question):
             raise ValueError(f"answer={self.answer!r} is not one of {listing(self.options)}.")
 
     @property
+    def form(self) -> OptionList:
+        return OptionList(self.lettered)
+
+    @property
     def lettered(self) -> dict[str, str]:
+        """The options, by their letters."""
         return dict(zip(ascii_uppercase, self.options, strict=False))
 
     @property

@@ -36,7 +36,7 @@ def metric_question(
         mistakes = two_class_mistakes(metric, subject.cells(), wording(subject), layout)
     else:
         mistakes = many_class_mistakes(subject, metric, average)
-    asked = f"{average} average of " * (average != "binary") + in_sentence(metric.heading)
+    asked = _named(metric, average)
     if label is not None:
         asked += f" for the class {quoted(matrix.classes.names[matrix.classes.index(label)])}"
     return Calculation(
@@ -52,14 +52,22 @@ def metric_question(
     )
 
 
+def _named(metric: Metric, average: Average) -> str:
+    """Name what is asked for, as in "the recall" or "Youden's J"."""
+    name = in_sentence(metric.heading)
+    if average != "binary":
+        return f"the {average} average of {name}"
+    is_someones = name[0].isupper() and "'s " in name
+    return name if is_someones else f"the {name}"
+
+
 def _prompt(asked: str, metric: Metric) -> str:
     settings = [
         f"the {parameter.sign} is {numbers.intermediate(metric.arguments[parameter.name])}"
         for parameter in metric.parameters
         if parameter.sign not in metric.title
     ]
-    article = "" if "'s " in asked and asked[0].isupper() else "the "
-    return f"What is {article}{asked}{', if ' + joined(settings) if settings else ''}?"
+    return f"What is {asked}, if {joined(settings)}?" if settings else f"What is {asked}?"
 
 
 def _hint(matrix: ConfusionMatrix, metric: Metric, found: Explanation, average: Average) -> str:
@@ -69,7 +77,7 @@ def _hint(matrix: ConfusionMatrix, metric: Metric, found: Explanation, average: 
 
 
 def _by_value(mistakes: list[Mistake], answer: float) -> dict[float, str]:
-    """Where mistakes give the same number, the likeliest speaks for them."""
+    """Index the mistakes by their number. Where several share one, the likeliest speaks."""
     found: dict[float, str] = {}
     if math.isnan(answer):
         found[0] = "Zero would be a share of something. What do you divide by here?"

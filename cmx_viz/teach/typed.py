@@ -15,7 +15,9 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.(\d+))?", re.ASCII)
 
 
 @dataclass(frozen=True)
-class Reading:
+class TypedNumber:
+    """A number that a learner may have meant, and how precisely it was typed."""
+
     value: float
     step: float = 0
     """One unit in the last digit typed. A fraction is exact, so it has none."""
@@ -49,7 +51,7 @@ class Reading:
         return self.step <= 0.01 or not self.has_one_digit
 
 
-def read(typed: str, *, may_be_percent: bool = False) -> list[Reading]:
+def read(typed: str, *, may_be_percent: bool = False) -> list[TypedNumber]:
     """Each thing that the text may mean. The list is empty if it is not a number.
 
     Examples
@@ -61,24 +63,26 @@ def read(typed: str, *, may_be_percent: bool = False) -> list[Reading]:
     if len(text) > _LONGEST:
         return []
     if text in _WORDS:
-        return [Reading(_WORDS[text])]
+        return [TypedNumber(_WORDS[text])]
     if len(sides := re.split(r" ?(?:/|÷|\bout of\b|\bof\b|\bin\b) ?", text)) == 2:
         tops, bottoms = map(_numbers, sides)
         pairs = [(top.value, bottom.value) for top in tops for bottom in bottoms]
-        return [Reading(top / bottom if bottom else top * math.inf) for top, bottom in pairs]
+        return [TypedNumber(top / bottom if bottom else top * math.inf) for top, bottom in pairs]
     digits = re.sub(r" ?(?:%|per ?cent)$", "", text)
     found = _numbers(digits)
-    percents = [Reading(one.value / 100, one.step / 100) for one in found]
+    percents = [TypedNumber(one.value / 100, one.step / 100) for one in found]
     if digits != text:
         return percents
-    return found + [one for one in percents if may_be_percent and abs(one.value) > 0.01]
+    if not may_be_percent:
+        return found
+    return found + [one for one in percents if abs(one.value) > 0.01]
 
 
-def _numbers(text: str) -> list[Reading]:
-    """A comma may part thousands or decimals, so "1,200" is read both ways."""
+def _numbers(text: str) -> list[TypedNumber]:
+    """Read plain digits. A comma may part thousands or decimals, so "1,200" is read both ways."""
     found = []
     if match := _GROUPED.fullmatch(text):
         found.append((re.sub("[, ]", "", text), match[1]))
     if match := _PLAIN.fullmatch(text):
         found.append((text.replace(",", "."), match[1]))
-    return [Reading(float(digits), 10.0 ** -len(decimals or "")) for digits, decimals in found]
+    return [TypedNumber(float(digits), 10.0 ** -len(decimals or "")) for digits, decimals in found]

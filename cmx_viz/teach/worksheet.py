@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -13,11 +14,11 @@ from cmx_viz.core.metrics.metric import find_metric
 from cmx_viz.html.markup import render
 from cmx_viz.teach.bank import from_bank
 from cmx_viz.teach.calculation import Calculation
-from cmx_viz.teach.cells import fill_in, name_cell
+from cmx_viz.teach.cell_questions import fill_in, name_cell
 from cmx_viz.teach.choice import Choice
-from cmx_viz.teach.display import shown
 from cmx_viz.teach.fresh import fresh_numbers
 from cmx_viz.teach.metric_question import metric_question
+from cmx_viz.teach.presenting import shown
 from cmx_viz.teach.question import Question
 from cmx_viz.words import numbers
 
@@ -125,5 +126,5 @@ def _slips(question: Question) -> list[tuple[str, str]]:
     """The likeliest wrong answer and its cause, for whoever marks the sheet."""
     if not isinstance(question, Calculation):
         return []
-    likeliest = list(question.mistakes.items())[:1]
+    likeliest = islice(question.mistakes.items(), 1)
     return [(numbers.spoken(value, question.unit), why) for value, why in likeliest]

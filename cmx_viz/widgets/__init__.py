@@ -1,1 +1,1 @@
-"""Explorers, one file each, on stock ipywidgets."""
+"""Shows any explorer or check in a notebook, on stock ipywidgets."""

@@ -1,150 +1,140 @@
-"""The base of the explorers: a state, stock controls for it, and a pure function to markup."""
+"""Any explorer in a notebook: it keeps the state, and ties widgets and attributes to it."""
 
-import base64
-from collections.abc import Mapping, Sequence
-from functools import partial
+import inspect
+from collections.abc import Callable, Iterator
+from functools import partial, wraps
 from types import MappingProxyType
-from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, overload
+from typing import Any
 
-import ipywidgets
-import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+import ipywidgets as w
 from matplotlib.figure import Figure
 
 from cmx_viz.core.base.messages import suggestion
-from cmx_viz.core.matrix.matrix import ConfusionMatrix
-from cmx_viz.html.markup import render
-from cmx_viz.html.svg import as_svg, encode_png, png_url
-from cmx_viz.plots.backend.panels import PANEL_WIDTH, Panels
-from cmx_viz.views.drawing.scene import Scene
-from cmx_viz.widgets.controls import Control
+from cmx_viz.explorers.base.controls import Button, Change, Control, Row, State, SwitchTable
+from cmx_viz.explorers.base.model import Explorer
+from cmx_viz.html.layers import moving_layer, still_layer
+from cmx_viz.html.png import base64_png
+from cmx_viz.plots.backend.panels import panels_figure, panels_pixels
+from cmx_viz.widgets import stock
 from cmx_viz.widgets.live import Live
 
-State: TypeAlias = Mapping[str, Any]
-T = TypeVar("T")
 
+class LiveExplorer(Live):
+    """An explorer with its controls. Each setting is an attribute, to read and to set.
 
-class Setting(Generic[T]):
-    """One entry of an explorer's state, as an attribute to read and to set."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    @overload
-    def __get__(self, explorer: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, explorer: "Explorer", owner: type) -> T: ...
-    def __get__(self, explorer: "Explorer | None", owner: type) -> Any:
-        return self if explorer is None else explorer.state[self._name]
-
-    def __set__(self, explorer: "Explorer", value: T) -> None:
-        explorer.set(**{self._name: value})
-
-
-class Explorer(Live):
-    """Two panels under some controls. matplotlib draws the still parts once; SVG moves over them.
-
-    A subclass gives ``matrix_of`` and ``draw``, both pure functions of the state.
+    Attributes
+    ----------
+    matrix : ConfusionMatrix
+        The matrix now on show.
+    widget : ipywidgets.Widget
+        The whole display, to put in a layout of your own.
+    controls : list of ipywidgets.Widget
+        The controls, in the order shown.
     """
 
-    height: ClassVar[float]
+    def __init__(self, model: Explorer) -> None:
+        self._model, self._state = model, model.start
+        self._backdrop, self._panels = model.backdrop(), model.draw(model.start)
+        self._is_syncing = False
+        self._widgets = {control: self._widget_for(control) for control in model.controls}
+        self.controls = list(self._widgets.values())
 
-    def __init__(
-        self, state: State, controls: Sequence[Control], rows: Sequence[ipywidgets.Widget]
-    ) -> None:
-        self._state: State = dict(state)
-        self._controls, self._syncing = controls, False
-        self.controls = [control.widget for control in controls]
-        """The ipywidgets controls, in the order shown."""
-        self._unused_still: Panels | None = Panels.off_screen(self.height, self.draw_still)
-        halves = np.array_split(self._unused_still.pixels(), 2, axis=1)
-        stills = [png_url(encode_png(half)) if half.min() < 255 else "" for half in halves]
-        layout = ipywidgets.Layout(grid_area="view", margin="0", min_width="0")
-        still = ipywidgets.HTML(self._layer(stills, is_card=True), layout=layout)
-        self._moving = ipywidgets.HTML(layout=layout)
-        stacked = ipywidgets.Layout(
+        on_top_of_each_other = w.Layout(grid_area="view", margin="0", min_width="0")
+        still = w.HTML(still_layer(self._backdrop), layout=on_top_of_each_other)
+        self._moving = w.HTML(moving_layer(self._panels), layout=on_top_of_each_other)
+        one_area = w.Layout(
             grid_template_areas='"view"', grid_template_columns="100%", margin="4px 0 0"
         )
-        picture = ipywidgets.GridBox([still, self._moving], layout=stacked)
-        super().__init__(ipywidgets.VBox([*rows, picture], layout={"max_width": "920px"}))
-        self.set()
-        for control in controls:
-            control.widget.observe(partial(self._on_change, control), "value")
-
-    def matrix_of(self, state: State) -> ConfusionMatrix:
-        raise NotImplementedError
-
-    def draw(self, state: State, left: Scene, right: Scene) -> None:
-        """Add what moves to the two panels."""
-        raise NotImplementedError
-
-    def draw_still(self, panels: Panels) -> None:
-        """Draw what never moves."""
-
-    def settle(self, state: dict[str, Any], changed: State) -> None:
-        """Check a proposed state, and adjust whatever follows from the change."""
+        picture = w.GridBox([still, self._moving], layout=one_area)
+        rows = [stock.row(list(self._widgets_in(row))) for row in model.layout]
+        super().__init__(w.VBox([*rows, picture], layout={"max_width": "920px"}))
 
     @property
     def state(self) -> State:
         """Every setting, by name."""
-        return MappingProxyType(self._state)
-
-    @property
-    def matrix(self) -> ConfusionMatrix:
-        """The matrix now on show."""
-        return self.matrix_of(self._state)
+        return MappingProxyType({name: self._state[name] for name in self._model.settings})
 
     def set(self, **changes: Any) -> None:
         """Change some settings at once. A refused change leaves everything as it was."""
-        for name in changes.keys() - self._state.keys():
-            raise TypeError(f"There is no setting {name!r}.{suggestion(name, self._state)}")
-        state = {**self._state, **changes}
-        self.settle(state, changes)
-        self._scenes = self._panels(state)
-        self._state = state
-        self._moving.value = self._layer(
-            [as_svg(s, "width:100%;height:100%") for s in self._scenes]
-        )
-        self._syncing = True
-        try:
-            for control in self._controls:
-                control.show(state)
-        finally:
-            self._syncing = False
+        self._apply(changes)
 
     def figure(self) -> Figure:
-        """The present view as a matplotlib figure, to save or to restyle."""
-        import matplotlib.pyplot as plt
-
-        panels = Panels(plt.figure(), self.height, self.draw_still)
-        panels.paint(self._scenes)
-        # Closed, it shows once as a cell's value and does not pile up.
-        plt.close(panels.figure)
-        return FigureCanvasAgg(panels.figure).figure
+        """Draw the present view as a matplotlib figure, to save or to restyle."""
+        return panels_figure([self._backdrop, self._panels])
 
     def without_kernel(self) -> dict[str, Any]:
-        panels = self._unused_still or Panels.off_screen(self.height, self.draw_still)
-        self._unused_still = None
-        png = encode_png(panels.pixels(over=self._scenes))
-        return {"image/png": base64.b64encode(png).decode(), "text/plain": repr(self)}
-
-    def close(self) -> None:
-        super().close()
-        self._unused_still = None
+        pixels = panels_pixels([self._backdrop, self._panels])
+        return {"image/png": base64_png(pixels), "text/plain": repr(self)}
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {' '.join(s.description for s in self._scenes)}>"
+        return f"<{type(self._model).__name__}: {self._panels.description}>"
 
-    def _panels(self, state: State) -> tuple[Scene, Scene]:
-        left, right = Scene(PANEL_WIDTH, self.height), Scene(PANEL_WIDTH, self.height)
-        self.draw(state, left, right)
-        return left, right
+    def __dir__(self) -> list[str]:
+        model = self._model
+        return [*super().__dir__(), *model.settings, *model.readouts, *model.actions]
 
-    def _layer(self, panels: Sequence[str], is_card: bool = False) -> str:
-        return render(
-            "layer.html", panels=panels, is_card=is_card, width=PANEL_WIDTH, height=self.height
-        )
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name in self._model.settings:
+            return self._state[name]
+        if name in self._model.readouts:
+            return getattr(self._model, name)(self._state)
+        if name in self._model.actions:
+            return self._as_method(getattr(self._model, name))
+        raise AttributeError(f"This explorer has no {name!r}.{suggestion(name, dir(self))}")
 
-    def _on_change(self, control: Control, _: object) -> None:
-        if not self._syncing and (changes := control.read(self._state)):
-            self.set(**changes)
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("_"):
+            super().__setattr__(name, value)
+        elif name in self._model.settings:
+            self._apply({name: value})
+        elif name in self._model.readouts:
+            raise AttributeError(f"{name} follows from the settings, so it cannot be set.")
+        else:
+            super().__setattr__(name, value)
+
+    def _as_method(self, action: Callable[..., Change]) -> Callable[..., None]:
+        """Tie an action to the present state, and keep its help."""
+
+        @wraps(action)
+        def act(*arguments: Any, **named: Any) -> None:
+            self._apply(action(self._state, *arguments, **named))
+
+        signature = inspect.signature(partial(action, self._state))
+        vars(act)["__signature__"] = signature.replace(return_annotation=None)
+        return act
+
+    def _apply(self, change: Change, held: Control | None = None) -> None:
+        state = self._model.update(self._state, change)
+        self._state, self._panels = state, self._model.draw(state)
+        self._moving.value = moving_layer(self._panels)
+        self._is_syncing = True
+        try:
+            for control, widget in self._widgets.items():
+                stock.show_face(widget, control.show(state), is_held=control is held)
+        finally:
+            self._is_syncing = False
+
+    def _widget_for(self, control: Control) -> w.Widget:
+        def moved(_: object) -> None:
+            if not self._is_syncing and (change := control.read(self._state, widget.value)):
+                self._apply(change, held=control)
+
+        widget = stock.widget_for(control, control.show(self._state))
+        widget.observe(moved, "value")
+        return widget
+
+    def _widgets_in(self, row: Row) -> Iterator[w.Widget]:
+        for item in row:
+            if isinstance(item, Button):
+                press = partial(self._press, item)
+                yield stock.button(item.label, press, disabled=not item.enabled)
+            elif isinstance(item, SwitchTable):
+                columns = [[self._widgets[switch] for switch in column] for column in item.columns]
+                yield from stock.switch_table(item, columns)
+            else:
+                yield self._widgets[item]
+
+    def _press(self, button: Button) -> None:
+        self._apply(self._model.press(self._state, button))

@@ -54,7 +54,7 @@ def _family(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
 
 
 def _replace_earlier_run(live: Live) -> None:
-    """ipywidgets keeps every widget for ever, so a cell that is run again closes its old ones."""
+    """Close what an earlier run of this cell made, since ipywidgets keeps widgets for ever."""
     if (shell := get_ipython()) is None:
         return
     request = shell.get_parent() if hasattr(shell, "get_parent") else {}

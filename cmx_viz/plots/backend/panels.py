@@ -1,73 +1,52 @@
-"""The matplotlib side of an explorer: its still parts, and the whole view as a figure."""
+"""An explorer's picture in matplotlib: as a figure, or as pixels for a saved notebook."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import matplotlib.style
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from cmx_viz.core.base.types import Array
 from cmx_viz.plots.backend.paint import Painter, to_data
-from cmx_viz.views.drawing.scene import Frame, Inset, Scene
+from cmx_viz.plots.backend.placement import context_scale
+from cmx_viz.views.drawing import theme
+from cmx_viz.views.drawing.scene import Frame, Inset
+from cmx_viz.views.panels import PANEL_WIDTH, Panels
 
-PANEL_WIDTH = 340
-DPI = 132
+_DPI = 132
 
 
-class Panels:
-    """Two panels side by side in one figure, in the same points as their scenes."""
+def panels_figure(layers: Sequence[Panels]) -> Figure:
+    """Draw the layers, lowest first, in a figure that grows with seaborn's context."""
+    import matplotlib.pyplot as plt
 
-    def __init__(
-        self, figure: Figure, height: float, draw_still: Callable[["Panels"], None]
-    ) -> None:
-        self.figure, self.height = figure, height
-        figure.set(
-            size_inches=(2 * PANEL_WIDTH / 72, height / 72), facecolor="white", layout_engine="none"
-        )
-        # Moving marks are placed by fixed geometry, which the user's theme must not shift.
-        with matplotlib.style.context("default"):
-            draw_still(self)
+    figure, scale = plt.figure(), context_scale()
+    # The picture is a white card, on which a dark style's inks could not be read.
+    with matplotlib.style.context("default"):
+        _paint(figure, layers, scale)
+    # Closed, it shows once as a cell's value and does not pile up.
+    plt.close(figure)
+    return FigureCanvasAgg(figure).figure
 
-    @classmethod
-    def off_screen(cls, height: float, draw_still: Callable[["Panels"], None]) -> "Panels":
-        figure = Figure(dpi=DPI)
-        canvas = FigureCanvasAgg(figure)
-        panels = cls(figure, height, draw_still)
-        with matplotlib.style.context("default"):
-            canvas.draw()
-        return panels
 
-    def axes(self, panel: int, frame: Frame) -> Axes:
-        """An Axes that lies exactly on a frame of one panel."""
-        across, bottom = 2 * PANEL_WIDTH, self.height - frame.top - frame.height
-        left = panel * PANEL_WIDTH + frame.left
-        box = (
-            left / across,
-            bottom / self.height,
-            frame.width / across,
-            frame.height / self.height,
-        )
-        ax = self.figure.add_axes(box, xlim=frame.x_limits, ylim=frame.y_limits)
-        ax.spines[["top", "right"]].set_visible(False)
-        ax.tick_params(labelsize=8.5, length=2.5, pad=2)
-        return ax
+def panels_pixels(layers: Sequence[Panels]) -> Array:
+    """Draw the layers as rows of RGB bytes, the same under any style or context."""
+    with matplotlib.style.context("default"):
+        canvas = FigureCanvasAgg(Figure(dpi=_DPI))
+        _paint(canvas.figure, layers, scale=1)
+        canvas.draw()
+    return np.asarray(canvas.buffer_rgba())[..., :3]
 
-    def paint(self, scenes: Sequence[Scene]) -> list[Artist]:
-        whole = Frame(0, 0, 2 * PANEL_WIDTH, self.height, (0, 2 * PANEL_WIDTH), (self.height, 0))
-        ax = self.axes(0, whole)
-        ax.set_axis_off()
-        insets = [Inset(scene, at * PANEL_WIDTH, 0) for at, scene in enumerate(scenes)]
-        with matplotlib.style.context("default"):
-            return Painter(ax, to_data(whole), 1).paint(insets)
 
-    def pixels(self, over: Sequence[Scene] = ()) -> Array:
-        """What has been drawn off screen, with these scenes added but nothing drawn again."""
-        canvas: Any = self.figure.canvas
-        with matplotlib.style.context("default"):
-            for artist in self.paint(over) if over else ():
-                self.figure.draw_artist(artist)
-        return np.asarray(canvas.buffer_rgba())[..., :3].copy()
+def _paint(figure: Figure, layers: Sequence[Panels], scale: float) -> None:
+    width, height = 2 * PANEL_WIDTH, layers[0].height
+    inches = width * scale / 72, height * scale / 72
+    figure.set(size_inches=inches, facecolor=theme.PAPER, layout_engine="none")
+    whole = Frame(0, 0, width, height, x_limits=(0, width), y_limits=(height, 0))
+    ax = figure.add_axes((0, 0, 1, 1), xlim=whole.x_limits, ylim=whole.y_limits)
+    ax.set_axis_off()
+    insets = [
+        Inset(scene, at * PANEL_WIDTH, 0) for panels in layers for at, scene in enumerate(panels)
+    ]
+    Painter(ax, to_data(whole), scale).paint(insets)

@@ -100,7 +100,9 @@ def paragraph(
         return top
     wrapped = wrap(text, room, size, bold=bold)
     tall = height(wrapped, size)
-    scene.add(Caption(left, top + tall / 2, wrapped, size, colour, bold=bold, align="left", role=role))
+    scene.add(
+        Caption(left, top + tall / 2, wrapped, size, colour, bold=bold, align="left", role=role)
+    )
     return top + tall + size * 0.35
 
 

@@ -1,4 +1,4 @@
-"""A question as markup and as text, with nothing that gives its answer away."""
+"""What is shown of a question, with nothing that gives its answer away."""
 
 import math
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from cmx_viz.core.matrix.matrix import ConfusionMatrix
-from cmx_viz.teach.cells import FillIn
+from cmx_viz.teach.cell_questions import FillIn
 from cmx_viz.teach.choice import Choice
 from cmx_viz.teach.question import Question
 from cmx_viz.views.drawing import theme
@@ -76,7 +76,7 @@ def as_text(question: Question) -> str:
 
 
 def _class_totals(matrix: ConfusionMatrix) -> Table:
-    """Too many classes to draw. Every metric follows from these three columns."""
+    """Sum up too many classes to draw. Every metric follows from these three columns."""
     columns = (matrix.tally.tp, matrix.tally.actual, matrix.tally.predicted)
     rows = [
         [name, *(numbers.count(column.item(at)) for column in columns)]

@@ -11,9 +11,11 @@ from cmx_viz.core.base.types import Layout
 from cmx_viz.core.matrix.matrix import ConfusionMatrix
 from cmx_viz.core.metrics.tally import CELLS
 from cmx_viz.teach.choice import Choice
+from cmx_viz.teach.forms import CountGrid
 from cmx_viz.teach.question import Mark, Question
 from cmx_viz.teach.typed import read
 from cmx_viz.words import numbers
+from cmx_viz.words.arrangement import Arrangement, outcome
 from cmx_viz.words.wording import ERROR_TYPES, OUTCOME_NAMES, upper_first, wording
 
 SWAPPED_ERRORS = {"TP": "TP", "FN": "FP", "FP": "FN", "TN": "TN"}
@@ -36,7 +38,7 @@ def members(cell: str, story: Story) -> str:
 
 def name_cell(matrix: ConfusionMatrix, cell: str, layout: Layout = "sklearn") -> Choice:
     check_choice("cell", cell, CELLS)
-    matrix.cells()
+    matrix.cells()  # It refuses a matrix that has no positive class.
     story = wording(matrix)
     called = "positive" if cell[1] == "P" else "negative"
     truth = "right, so “true”" if cell[0] == "T" else "wrong, so “false”"
@@ -66,6 +68,15 @@ class FillIn(Question):
     """Fill in the four cells. An answer maps each of TP, FN, FP and TN to its count."""
 
     matrix: ConfusionMatrix
+
+    @property
+    def form(self) -> CountGrid:
+        arranged = Arrangement.of(self.matrix, self.layout)
+        cells = [
+            [outcome(self.matrix, *arranged.classes_at(row, column)) for column in range(2)]
+            for row in range(2)
+        ]
+        return CountGrid(*arranged.titles, arranged.row_names, arranged.column_names, cells)
 
     @property
     def solution(self) -> str:

@@ -1,4 +1,4 @@
-"""Matrices as the explorers need them: with new counts, or with the rows behind them."""
+"""A matrix with other counts."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from cmx_viz.core.matrix.matrix import ConfusionMatrix
 def with_cells(
     like: ConfusionMatrix, tp: float, fn: float, fp: float, tn: float
 ) -> ConfusionMatrix:
-    """Other counts under the same classes and words. They no longer come from its source."""
+    """Put other counts under the same classes and words. They no longer come from its source."""
     table = like.classes.table_of(tp, fn, fp, tn)
     if np.array_equal(table, like.table):
         return like

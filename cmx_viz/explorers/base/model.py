@@ -1,0 +1,70 @@
+"""What every explorer is: declared settings and actions, and pure functions of a state."""
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from cmx_viz.core.base.messages import suggestion
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.explorers.base.controls import Button, Change, Control, Row, State, SwitchTable
+from cmx_viz.views.panels import Panels
+
+
+class Explorer:
+    """Two panels under some rows of controls. Whoever shows it keeps the state.
+
+    A subclass gives ``settle``, ``matrix`` and ``draw``. No method changes the explorer or the
+    state that it is given.
+    """
+
+    height: ClassVar[float]
+    """Of the panels, in points."""
+    actions: ClassVar[tuple[str, ...]] = ()
+    """The methods that take a state and more arguments, and give a change."""
+    readouts: ClassVar[tuple[str, ...]] = ("matrix",)
+    """The methods that take a state, and give a value that is on show."""
+
+    def __init__(self, settings: Change, layout: Sequence[Row]) -> None:
+        self.settings = tuple(settings)
+        self.layout = layout
+        self.controls = [control for row in layout for control in _controls_in(row)]
+        self.start = self.update(settings, settings)
+
+    def update(self, state: State, change: Change) -> State:
+        """Give the state after a change, or raise if the change is refused."""
+        for name in change:
+            if name not in self.settings:
+                raise TypeError(f"There is no setting {name!r}.{suggestion(name, self.settings)}")
+        after = {**state, **change, **self.settle(state, change)}
+        for control in self.controls:
+            after.update(control.remember(after))
+        return after
+
+    def press(self, state: State, button: Button) -> Change:
+        """Give the change that a button asks for."""
+        change: Change = getattr(self, button.action)(state, button.argument)
+        return change
+
+    def settle(self, state: State, change: Change) -> State:
+        """Check a change to a state. Give any value that it tidies, and whatever else follows."""
+        raise NotImplementedError
+
+    def matrix(self, state: State) -> ConfusionMatrix:
+        """The matrix on show."""
+        raise NotImplementedError
+
+    def draw(self, state: State) -> Panels:
+        """Draw what moves."""
+        raise NotImplementedError
+
+    def backdrop(self) -> Panels:
+        """Draw what never moves, such as axes. It lies under the rest."""
+        return Panels.blank(self.height)
+
+
+def _controls_in(row: Row) -> Iterator[Control]:
+    for item in row:
+        if isinstance(item, SwitchTable):
+            for column in item.columns:
+                yield from column
+        elif isinstance(item, Control):
+            yield item

@@ -1,0 +1,193 @@
+"""Pick a cell of any matrix, and page through the rows behind it."""
+
+import math
+from typing import Any, Unpack
+
+from cmx_viz import examples
+from cmx_viz.core.base.documenting import documented
+from cmx_viz.core.base.messages import check_whole, quantity
+from cmx_viz.core.base.options import SHARED, MatrixOptions
+from cmx_viz.core.base.story import Story
+from cmx_viz.core.base.types import Array, Column, Label
+from cmx_viz.core.inputs.columns.containers import rereadable
+from cmx_viz.core.matrix.counting import Cases, read_cases
+from cmx_viz.core.matrix.matrix import ConfusionMatrix
+from cmx_viz.explorers.base import exhibits
+from cmx_viz.explorers.base.controls import Button, Change, Face, Menu, State
+from cmx_viz.explorers.base.model import Explorer
+from cmx_viz.views.drawing import lettering, theme
+from cmx_viz.views.drawing.scene import Box, Caption, Inset, Scene
+from cmx_viz.views.matrix.fitting import matrix_scene
+from cmx_viz.views.matrix.grid import NO_MARGINS
+from cmx_viz.views.matrix.view import MatrixView
+from cmx_viz.views.panels import PANEL_WIDTH, Panels
+from cmx_viz.words import numbers
+from cmx_viz.words.arrangement import outcome
+from cmx_viz.words.matrices import confusion_rows
+from cmx_viz.words.wording import outcome_words, quoted, remarks, wording
+
+_LISTED = 20
+_SIDES = ("actual", "predicted")
+_NOT_LISTED = ()
+
+
+class _LargestErrors(Menu):
+    """A menu of cells, which sets both classes at once."""
+
+    def show(self, state: State) -> Face:
+        cell = state["actual"], state["predicted"]
+        is_listed = any(cell == value for _, value in self.options)
+        return Face(cell if is_listed else _NOT_LISTED, options=self.options)
+
+    def read(self, state: State, value: tuple[Label, ...]) -> Change:
+        return dict(zip(_SIDES, value, strict=True)) if value else {}
+
+
+class ErrorsExplorer(Explorer):
+    height = 320
+    actions = ("turn",)
+    readouts = ("matrix", "rows")
+
+    def __init__(self, cases: Cases, shown: exhibits.Exhibits) -> None:
+        self._matrix = matrix = cases.matrix
+        self._positions, self._exhibits = cases.positions, shown
+        self._cell_of_row = cases.actual * len(matrix) + cases.predicted
+        room = PANEL_WIDTH - 8, self.height - 8
+        picture, self._grid = matrix_scene(MatrixView(matrix), room, NO_MARGINS, remarks(matrix))
+        self._backdrop = Panels.blank(self.height)
+        self._inset = self._backdrop.left.place(picture, 4, 4, *room)
+
+        worst = matrix.top_confusions(_LISTED)
+        cells = [(confusion.actual, confusion.predicted) for confusion in worst]
+        names = [
+            f"{actual} → {predicted} ({count}, {share})"
+            for actual, predicted, count, share in confusion_rows(worst)
+        ]
+        errors = (*zip(names, cells, strict=True), ("–", _NOT_LISTED))
+        largest = _LargestErrors("largest", "Largest errors", errors, width=260)
+        classes = tuple(zip(matrix.classes.names, matrix.labels, strict=True))
+        sides = [Menu(side, side.title(), classes, width=180) for side in _SIDES]
+        pager = [Button("Previous", "turn", -1), Button("Next", "turn", 1)]
+        actual, predicted = cells[0] if cells else (matrix.labels[0], matrix.labels[0])
+        settings = {"actual": actual, "predicted": predicted, "page": 1}
+        super().__init__(settings, [[largest, *sides, *pager]])
+
+    def turn(self, state: State, pages: int = 1) -> Change:
+        """Turn so many pages on, or back if the number is negative."""
+        return {"page": max(1, state["page"] + pages)}
+
+    def settle(self, state: State, change: Change) -> State:
+        after, labels = {**state, **change}, self._matrix.labels
+        row, column = self._cell(after)
+        # Another cell opens at its first page.
+        page = min(check_whole("page", change.get("page", 1)), self._pages(self.rows(after)))
+        return {"actual": labels[row], "predicted": labels[column], "page": page}
+
+    def rows(self, state: State) -> Array:
+        """The positions in the input of all the rows behind the chosen cell."""
+        row, column = self._cell(state)
+        return self._positions.compress(self._cell_of_row == row * len(self._matrix) + column)
+
+    def matrix(self, state: State) -> ConfusionMatrix:
+        return self._matrix
+
+    def backdrop(self) -> Panels:
+        return self._backdrop
+
+    def draw(self, state: State) -> Panels:
+        left, right = Panels.blank(self.height)
+        (row, column), rows = self._cell(state), self.rows(state)
+        left.add(self._outline(row, column))
+        left.description = f"{self._backdrop.left.description} The chosen cell is outlined."
+
+        heading = self._heading(row, column)
+        counts = numbers.out_of(self._matrix[row, column], self._matrix.tally.actual.item(row))
+        where = f"{quantity(len(rows), 'row')}, page {state['page']:,} of {self._pages(rows):,}"
+        detail = f"{counts} {wording(self._matrix).cases} of the class. {where}."
+        right.description = f"{heading}. {detail}"
+        heading = lettering.clipped(heading, exhibits.WIDTH, 11, lines=2, bold=True)
+        size = lettering.fitted(detail, exhibits.WIDTH, 9.5)
+        right.add(
+            Caption(10, 22, heading, 11, bold=True, align="left", role="cell"),
+            Caption(10, 46, detail, size, theme.SOFT_INK, align="left", role="count"),
+        )
+        start = (state["page"] - 1) * self._exhibits.per_page
+        page = self._exhibits.scene(rows[start : start + self._exhibits.per_page])
+        right.place(page, 10, 62, exhibits.WIDTH, exhibits.HEIGHT)
+        return Panels(left, right)
+
+    def _outline(self, row: int, column: int) -> Inset:
+        """Ring a cell of the matrix, large enough to be seen among many classes."""
+        grid, size = self._grid, len(self._matrix)
+        width, height = max(grid.width / size, 9), max(grid.height / size, 9)
+        x, y = grid.x(column) - width / 2, grid.y(row) - height / 2
+        ring = Box(x, y, width, height, radius=3, edge="#000000", edge_width=2.5)
+        return self._inset._replace(scene=Scene(0, 0, marks=[ring]))
+
+    def _heading(self, row: int, column: int) -> str:
+        classes = self._matrix.classes
+        actual, predicted = quoted(classes.names[row]), quoted(classes.predicted_names[column])
+        heading = f"Actual {actual}, predicted {predicted}"
+        if name := outcome(self._matrix, row, column):
+            heading += f" ({outcome_words(wording(self._matrix), name)})"
+        return heading
+
+    def _cell(self, state: State) -> tuple[int, int]:
+        index = self._matrix.classes.index
+        return index(state["actual"], "actual="), index(state["predicted"], "predicted=")
+
+    def _pages(self, rows: Array) -> int:
+        return max(1, math.ceil(len(rows) / self._exhibits.per_page))
+
+
+@documented(SHARED, MatrixOptions)
+def explore_errors(
+    y_true: Column = None,
+    y_pred: Column = None,
+    *,
+    images: Any = None,
+    text: Column = None,
+    **options: Unpack[MatrixOptions],
+) -> ErrorsExplorer:
+    """Page through the rows behind any cell of a matrix.
+
+    Given nothing, it shows simulated images of smudged digits.
+
+    Parameters
+    ----------
+    images : column
+        A picture for each row: arrays, PIL images or file paths.
+    text : column
+        A text for each row. With neither this nor images, the columns of data are shown.
+
+    Returns
+    -------
+    LiveExplorer
+        Its settings are ``actual``, ``predicted`` and ``page``. ``rows`` has the positions in the
+        input of the chosen cell's rows, and ``matrix`` is the one on show.
+
+    See Also
+    --------
+    plot_confusions : Draw the largest errors.
+    plot_matrix : Draw the whole matrix.
+
+    Examples
+    --------
+    >>> explorer = cmx.explore_errors(list("aabbb"), list("abaab"), text=list("vwxyz"))
+    >>> explorer.actual, explorer.predicted, explorer.rows.tolist()
+    ('b', 'a', [2, 3])
+    """
+    if y_true is None:
+        y_true, y_pred, images = examples.smudged_digits()
+        options = {"story": Story(case="image", source="Simulated data."), **options}
+    if y_pred is None:
+        raise TypeError(
+            "explore_errors shows the rows behind each cell, which a matrix no longer has. "
+            "Give the two columns: cmx.explore_errors(y_true, y_pred)."
+        )
+    y_true, images, text = map(rereadable, (y_true, images, text))
+    cases = read_cases(y_true, y_pred, options)
+    shown = exhibits.read_exhibits(
+        y_true, cases.given, images=images, text=text, data=options.get("data")
+    )
+    return ErrorsExplorer(cases, shown)

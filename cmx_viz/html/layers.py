@@ -1,0 +1,22 @@
+"""An explorer's picture as two layers of markup, so that a step sends only what moves."""
+
+from cmx_viz.html.markup import render
+from cmx_viz.html.svg import as_svg
+from cmx_viz.views.panels import PANEL_WIDTH, Panels
+
+
+def still_layer(backdrop: Panels) -> str:
+    """Draw the white card, with what never moves. The moving layer speaks to screen readers."""
+    return _layer(backdrop, is_still=True)
+
+
+def moving_layer(panels: Panels) -> str:
+    """Draw what lies over the still layer."""
+    return _layer(panels, is_still=False)
+
+
+def _layer(panels: Panels, *, is_still: bool) -> str:
+    pictures = [as_svg(scene, "width:100%;height:100%") if scene.marks else "" for scene in panels]
+    return render(
+        "layer.html", pictures=pictures, is_still=is_still, width=PANEL_WIDTH, height=panels.height
+    )
