@@ -10,7 +10,7 @@ from cmx_viz import examples
 from cmx_viz.core.base.classes import Classes
 from cmx_viz.core.base.documenting import documented
 from cmx_viz.core.base.messages import check_choice
-from cmx_viz.core.base.options import FOR_MATRIX, MatrixOptions
+from cmx_viz.core.base.options import FOR_MATRIX, MatrixOptions, chosen_options
 from cmx_viz.core.base.types import Column
 from cmx_viz.core.evaluation.coerce import as_matrix
 from cmx_viz.core.matrix.counting import read_cases
@@ -186,19 +186,20 @@ def explore_cases(
     >>> explorer.matrix.recall
     0.8
     """
+    chosen = chosen_options(options, MatrixOptions)
     if source is None:
-        rain = examples.rain().relabel(pos_label=options.get("pos_label"))
+        rain = examples.rain().relabel(pos_label=chosen.get("pos_label"))
         source, y_pred = examples.rain_days().values()
-        options = {"pos_label": rain.pos_label, "story": rain.story, **options}
-    cases = None if y_pred is None else read_cases(source, y_pred, options)
-    matrix = as_matrix(source, None, options) if cases is None else cases.matrix
+        chosen = {"pos_label": rain.pos_label, "story": rain.story, **chosen}
+    cases = None if y_pred is None else read_cases(source, y_pred, chosen)
+    matrix = as_matrix(source, None, chosen) if cases is None else cases.matrix
     matrix.classes.require_positive("explore_cases")
     if matrix.basis != "counted" or not 0 < matrix.total <= MOST_CASES:
         raise ValueError(
             f"explore_cases shows 1 to {MOST_CASES} whole cases, one by one. For more, or for "
             "weights, use cmx.explore_counts or cmx.explore_errors."
         )
-    if cases is None or options.get("counts") is not None:
+    if cases is None or chosen.get("counts") is not None:
         pairs = matrix.pairs
         actual, predicted = pairs.rows.repeat(pairs.amounts), pairs.columns.repeat(pairs.amounts)
     else:

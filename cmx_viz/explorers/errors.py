@@ -179,7 +179,7 @@ def explore_errors(
     """
     if y_true is None:
         y_true, y_pred, images = examples.smudged_digits()
-        options = {"story": Story(case="image", source="Simulated data."), **options}
+        options["story"] = options.get("story") or Story(case="image", source="Simulated data.")
     if y_pred is None:
         raise TypeError(
             "explore_errors shows the rows behind each cell, which a matrix no longer has. "

@@ -107,9 +107,8 @@ def _line(line: Line) -> str:
 
 def _dot(dot: Dot) -> str:
     circle = f'cx="{_n(dot.x)}" cy="{_n(dot.y)}" r="{dot.radius}"'
-    return (
-        f'<circle {circle} fill="{dot.fill}" stroke="{dot.edge}" stroke-width="1.2"{_role(dot)}/>'
-    )
+    look = f'fill="{dot.fill}" stroke="{dot.edge}" stroke-width="1.2"'
+    return f"<circle {circle} {look}{_role(dot)}/>"
 
 
 def _picture(picture: Picture) -> str:

@@ -66,11 +66,10 @@ def curve_marks(frame: Frame, curve: Curve, sweep: Sweep, matrix: ConfusionMatri
 
 def _x_axis(frame: Frame, ticks: Mapping[float, str], title: str) -> list[Graphic]:
     left, right, y = frame.left, frame.left + frame.width, frame.top + frame.height
+    title_size = lettering.fitted(title, frame.width, _TEXT_SIZE)
     marks: list[Graphic] = [
         Line([(left, y), (right, y)], width=_STROKE),
-        Caption(
-            (left + right) / 2, y + 21, title, lettering.fitted(title, frame.width, _TEXT_SIZE)
-        ),
+        Caption((left + right) / 2, y + 21, title, title_size),
     ]
     for value, label in ticks.items():
         x = frame.x(value)

@@ -4,19 +4,21 @@ import inspect
 from collections.abc import Callable, Iterator
 from functools import partial, wraps
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets as w
-from matplotlib.figure import Figure
 
 from cmx_viz.core.base.messages import suggestion
 from cmx_viz.explorers.base.controls import Button, Change, Control, Row, State, SwitchTable
 from cmx_viz.explorers.base.model import Explorer
 from cmx_viz.html.layers import moving_layer, still_layer
 from cmx_viz.html.png import base64_png
-from cmx_viz.plots.backend.panels import panels_figure, panels_pixels
 from cmx_viz.widgets import stock
 from cmx_viz.widgets.live import Live
+
+# matplotlib loads when a picture is first needed, so that a check does not wait for it.
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class LiveExplorer(Live):
@@ -58,11 +60,15 @@ class LiveExplorer(Live):
         """Change some settings at once. A refused change leaves everything as it was."""
         self._apply(changes)
 
-    def figure(self) -> Figure:
+    def figure(self) -> "Figure":
         """Draw the present view as a matplotlib figure, to save or to restyle."""
+        from cmx_viz.plots.backend.panels import panels_figure
+
         return panels_figure([self._backdrop, self._panels])
 
     def without_kernel(self) -> dict[str, Any]:
+        from cmx_viz.plots.backend.panels import panels_pixels
+
         pixels = panels_pixels([self._backdrop, self._panels])
         return {"image/png": base64_png(pixels), "text/plain": repr(self)}
 

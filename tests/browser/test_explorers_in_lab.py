@@ -1,11 +1,8 @@
 """Each explorer, worked by hand in real JupyterLab."""
 
-import io
-
 import numpy as np
 import pytest
 from lab import command, output
-from PIL import Image
 from playwright.sync_api import expect
 
 KINDS = ["threshold", "cases", "counts", "prevalence", "curves", "errors"]
@@ -26,7 +23,7 @@ CELLS = [
 @pytest.fixture(scope="module", params=[1280, 700])
 def page(lab, request):
     with lab.notebook(*CELLS, width=request.param, dark=request.param == 700) as opened:
-        expect(opened.locator(".widget-html svg")).to_have_count(14)
+        expect(opened.get_by_role("img").and_(opened.locator(".widget-html svg"))).to_have_count(14)
         yield opened
 
 
@@ -45,29 +42,14 @@ def centre(locator):
     return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
 
 
-def still_axes(view, mark):
-    """The x and y axis lines that lie around a mark, read from the still picture's pixels."""
-    picture = view.locator("img").first
-    picture.scroll_into_view_if_needed()
-    box = picture.bounding_box()
-    source = view.page.evaluate(
-        "u => fetch(u).then(r => r.bytes()).then(b => [...b])", picture.get_attribute("src")
-    )
-    dark = np.asarray(Image.open(io.BytesIO(bytes(source))).convert("RGB")).max(axis=2) < 90
-    x, y = (centre(mark) - (box["x"], box["y"])) * dark.shape[1] / box["width"]
-    reach = dark.shape[1] // 8
-    column = next(
-        c
-        for c in range(int(x), 0, -1)
-        if np.convolve(dark[int(y) - reach : int(y) + reach, c], np.ones(reach), "valid").max()
-        == reach
-    )
-    row = next(r for r in range(int(y), len(dark)) if dark[r, column : column + reach].all())
-    # The outermost ticks, just beyond the two lines, stand at 0 and 1.
-    length = np.argmin(dark[row, column:])
-    across = column + np.flatnonzero(dark[row + 3, column : column + length])
-    up = row - np.flatnonzero(dark[row : row - np.argmin(dark[row::-1, column]) : -1, column - 3])
-    return (x - across[0]) / (across[-1] + 1 - across[0]), (up[0] + 1 - y) / (up[0] + 1 - up[-1])
+def still_axes(view, curve):
+    """Where a curve's dot is on the screen, read off the ticks of the still layer."""
+    own = {"ROC": slice(0, 3), "PR": slice(3, 6)}[curve]
+    x_ticks, y_ticks = part(view, "x tick").all()[-6:], part(view, "y tick").all()
+    left, _, right = (centre(tick)[0] for tick in x_ticks[own])
+    bottom, _, top = (centre(tick)[1] for tick in y_ticks[own])
+    x, y = centre(part(view, curve))
+    return (x - left) / (right - left), (y - bottom) / (top - bottom)
 
 
 def test_the_threshold_moves_everything_by_keyboard(page):
@@ -87,10 +69,11 @@ def test_the_threshold_moves_everything_by_keyboard(page):
 def test_the_marks_sit_where_the_still_axes_say(page):
     explorer = output(page, 7)
     explorer.scroll_into_view_if_needed()
-    assert still_axes(explorer, part(explorer, "ROC")) == pytest.approx((0.1, 0.7), abs=0.02)
-    assert still_axes(explorer, part(explorer, "PR")) == pytest.approx((0.7, 0.875), abs=0.02)
+    assert still_axes(explorer, "ROC") == pytest.approx((0.1, 0.7), abs=0.01)
+    assert still_axes(explorer, "PR") == pytest.approx((0.7, 0.875), abs=0.01)
     curves = view(page, "curves")
-    assert still_axes(curves, part(curves, "ROC")) == pytest.approx((0.159, 0.841), abs=0.02)
+    assert still_axes(curves, "ROC") == pytest.approx((0.159, 0.841), abs=0.01)
+    assert still_axes(curves, "PR") == pytest.approx((0.841, 0.841), abs=0.01)
 
 
 def test_costs_jumps_and_a_fast_drag(page):

@@ -1,5 +1,6 @@
 import gc
 import html
+import inspect
 import math
 import re
 
@@ -8,12 +9,15 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+import seaborn as sns
 from inspection import faults
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from matplotlib.colors import to_hex
 from PIL import Image
 
 import cmx_viz as cmx
+from cmx_viz.views.drawing.theme import OUTCOME_COLOURS
 
 KINDS = ["cases", "counts", "threshold", "prevalence", "curves", "errors"]
 
@@ -330,3 +334,44 @@ def test_any_metric_can_be_set_and_costs_keep_their_digits():
     assert (counts.controls[-1].label, shown(counts, "result")) == ("F3 score", ["0.612"])
     threshold = cmx.explore_threshold([0, 1], [0.9, 0.1], cost_fp=0.004, cost_fn=1.125)
     assert shown(threshold, "sentence")[-1].startswith("Total cost: 0.004 × 1 FP + 1.125 × 1 FN")
+
+
+@pytest.mark.parametrize("context", ["paper", "talk", "poster"])
+@pytest.mark.parametrize("kind", ["threshold", "errors"])
+def test_a_figure_follows_seaborns_context_and_the_saved_picture_does_not(kind, context):
+    def sizes(figure):
+        return [*figure.get_size_inches(), *(text.get_fontsize() for text in figure.axes[0].texts)]
+
+    explorer = getattr(cmx, f"explore_{kind}")()
+    usual, saved = sizes(explorer.figure()), explorer.without_kernel()
+    with sns.plotting_context(context), sns.axes_style("darkgrid"):
+        figure, growth = explorer.figure(), plt.rcParams["font.size"] / 10
+        assert sizes(figure) == pytest.approx(np.multiply(usual, growth))
+        assert faults(figure, smallest=5) == []
+        assert explorer.without_kernel() == saved
+
+
+def test_the_outcomes_keep_their_colours_under_any_palette():
+    explorer = cmx.explore_threshold()
+    with sns.color_palette("dark"):
+        shapes = explorer.figure().axes[0].collections
+    fills = {to_hex(colour) for collection in shapes for colour in collection.get_facecolors()}
+    assert fills >= set(OUTCOME_COLOURS.values())
+
+
+@pytest.mark.parametrize("name", [*(f"explore_{kind}" for kind in KINDS), "quiz"])
+def test_help_lists_every_option_and_each_takes_its_default(name):
+    function = getattr(cmx, name)
+    defaults = {p.name: p.default for p in inspect.signature(function).parameters.values()}
+    assert function.__name__ == name
+    assert {"pos_label", "sample_weight", "story"} <= defaults.keys()
+    assert all(f"\n{option} : " in function.__doc__ for option in defaults)
+    assert repr(function(**defaults)) == repr(function())
+
+
+def test_what_follows_from_the_settings_cannot_be_set():
+    explorer = cmx.explore_errors()
+    with pytest.raises(AttributeError, match="cannot be set"):
+        explorer.rows = [1]
+    with pytest.raises(AttributeError, match="Did you mean 'page'"):
+        _ = explorer.pgae

@@ -1,0 +1,87 @@
+"""Works every explorer and check with NumPy alone. A test runs this file in a new process.
+
+cmx_viz is imported inside the functions, so that it loads after the other libraries are shut out.
+"""
+
+import json
+import pickle
+import sys
+
+ABSENT = ["ipywidgets", "IPython", "matplotlib", "seaborn", "pandas", "scipy", "PIL"]
+
+
+def explorers(values):
+    from cmx_viz.explorers import cases, counts, curves, errors, prevalence, threshold
+
+    return {
+        "cases": cases.explore_cases(values["matrix"]),
+        "counts": counts.explore_counts(values["matrix"]),
+        "curves": curves.explore_curves(values["sweep"]),
+        "errors": errors.ErrorsExplorer(values["cases"], values["exhibits"]),
+        "prevalence": prevalence.explore_prevalence(values["matrix"]),
+        "threshold": threshold.explore_threshold(values["sweep"]),
+    }
+
+
+def another_value(control, face):
+    """Somewhere else to move a control, found from its declaration alone."""
+    if face.options:
+        return next(value for _, value in face.options if value != face.value)
+    if isinstance(face.value, bool):
+        return not face.value
+    return face.value + 7 * getattr(control, "step", 1)
+
+
+def work_explorer(model):
+    """The markup at the start, then after each control is moved and each button is pressed."""
+    from cmx_viz.explorers.base.controls import Button
+    from cmx_viz.html.layers import moving_layer, still_layer
+
+    start = model.start
+    moves = [c.read(start, another_value(c, c.show(start))) for c in model.controls]
+    buttons = [item for row in model.layout for item in row if isinstance(item, Button)]
+    presses = [model.press(start, button) for button in buttons]
+
+    def after(change):
+        return moving_layer(model.draw(model.update(start, change)))
+
+    return {
+        "still": still_layer(model.backdrop()),
+        "start": after({}),
+        "moved": [after(change) for change in moves],
+        "pressed": [after(change) for change in presses],
+    }
+
+
+def work_check(question, wrong, right):
+    """The card after a wrong answer, then a hint, then the right answer."""
+    from cmx_viz.teach.card import draw_card, still_card
+    from cmx_viz.teach.progress import Progress, after_answer, after_help
+
+    tried = after_answer(question, Progress(), wrong)
+    hinted = after_help(question, tried)
+    solved = after_answer(question, hinted, right)
+    cards = [draw_card(question, progress)._asdict() for progress in (tried, hinted, solved)]
+    return {"form": type(question.form).__name__, "still": still_card(question), "cards": cards}
+
+
+def work_everything(values):
+    from cmx_viz.teach.asking import quiz
+
+    matrix, cells = values["matrix"], values["matrix"].cells()
+    checks = [
+        (quiz(matrix, "recall"), "75%", "3/5"),
+        (quiz(matrix, "name_cell"), "A", "B"),
+        (quiz(matrix, "fill_in"), {**cells, "TN": 9}, cells),
+        (quiz("rain-pregnant"), "C", "B"),
+    ]
+    return {
+        "explorers": {name: work_explorer(model) for name, model in explorers(values).items()},
+        "checks": [work_check(*check) for check in checks],
+    }
+
+
+if __name__ == "__main__":
+    # Python refuses to import a module whose entry is None.
+    sys.modules.update(dict.fromkeys(ABSENT))
+    json.dump(work_everything(pickle.load(sys.stdin.buffer)), sys.stdout)
