@@ -9,7 +9,7 @@ from cmx_viz.views.curves import PR, ROC, UNIT_LIMITS, Curve
 from cmx_viz.views.drawing import lettering, theme
 from cmx_viz.views.drawing.scene import Caption, Dot, Frame, Graphic, Line
 from cmx_viz.views.scores.histogram import Y_LIMITS, Histogram
-from cmx_viz.views.scores.ticks import score_ticks
+from cmx_viz.views.scores.ticks import label_span, score_ticks
 from cmx_viz.words.wording import marked_names
 
 _TEXT_SIZE = 8.5
@@ -72,10 +72,10 @@ def _x_axis(frame: Frame, ticks: Mapping[float, str], title: str) -> list[Graphi
         Caption((left + right) / 2, y + 21, title, title_size),
     ]
     for value, label in ticks.items():
-        x = frame.x(value)
+        x, (start, end) = frame.x(value), label_span(frame, value, label, _TEXT_SIZE)
         marks += [
             Line([(x, y), (x, y + _TICK)], width=_STROKE, role="x tick"),
-            Caption(x, y + 9, label, _TEXT_SIZE, role="x label"),
+            Caption((start + end) / 2, y + 9, label, _TEXT_SIZE, role="x label"),
         ]
     return marks
 

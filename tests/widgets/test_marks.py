@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from inspection import faults
 from PIL import Image
 
 import cmx_viz as cmx
@@ -107,11 +108,13 @@ def test_each_case_has_a_circle_and_each_cell_a_box():
         ([1, 2, 3, 3], ["1", "2", "3"]),
         ([-31.5, -2, 5, 12], ["−30", "−20", "−10", "0", "10"]),
         ([0.1004, 0.4, 2, 5000], ["0.1", "1", "10", "100", "1,000"]),
-        ([1e9, 2e9, 2.5e9, 3e9], ["2,000,000,000"]),
+        ([1e9, 2e9, 2.5e9, 3e9], ["1,000,000,000", "2,000,000,000", "3,000,000,000"]),
     ],
 )
 def test_the_score_axis_has_round_labels_that_fit(scores, labels):
-    left = panel(cmx.explore_threshold([0, 0, 1, 1], scores), 0)
+    explorer = cmx.explore_threshold([0, 0, 1, 1], scores)
+    left = panel(explorer, 0)
+    assert faults(explorer.figure(), smallest=5) == []
     assert [label.text for label in with_role(left, "x label")][:-6] == labels
 
 

@@ -18,23 +18,23 @@ _OVERHANG = 10
 def score_ticks(axis: ScoreAxis, frame: Frame, size: float) -> dict[float, str]:
     """Choose as many round scores as have room for their labels, and give each its label."""
     candidates = _log_ticks(axis) if axis.is_log else _linear_ticks(axis)
-    while True:
-        scores = next(candidates)
-        spans = {score: _span(score, frame, size) for score in scores}
-        is_crowded = any(a[1] + _GAP > b[0] for a, b in pairwise(spans.values()))
-        if len(scores) <= _MOST_TICKS and not is_crowded:
-            first, last = frame.left - _OVERHANG, frame.left + frame.width + _OVERHANG
-            return {
-                score: numbers.typed(score)
-                for score, (left, right) in spans.items()
-                if first <= left and right <= last
-            }
+    labelled = ({score: numbers.typed(score) for score in scores} for scores in candidates)
+    return next(ticks for ticks in labelled if _have_room(ticks, frame, size))
 
 
-def _span(score: float, frame: Frame, size: float) -> tuple[float, float]:
-    """Where a score's label starts and ends."""
-    half = lettering.width(numbers.typed(score), size) / 2
-    return frame.x(score) - half, frame.x(score) + half
+def label_span(frame: Frame, value: float, label: str, size: float) -> tuple[float, float]:
+    """Say where a tick's label starts and ends. At either end, a long one moves inwards."""
+    width = lettering.width(label, size)
+    first, last = frame.left - _OVERHANG, frame.left + frame.width + _OVERHANG - width
+    start = min(max(frame.x(value) - width / 2, first), last)
+    return start, start + width
+
+
+def _have_room(ticks: dict[float, str], frame: Frame, size: float) -> bool:
+    if len(ticks) > _MOST_TICKS:
+        return False
+    spans = (label_span(frame, score, label, size) for score, label in ticks.items())
+    return all(end + _GAP <= start for (_, end), (start, _) in pairwise(spans))
 
 
 def _linear_ticks(axis: ScoreAxis) -> Iterator[list[float]]:
