@@ -53,7 +53,7 @@ class _CaseSwitch(Switch):
         at = self.classes.index(state[self.setting][self.case])
         return Face(at == self.classes.positive, caption=self.classes.names[at])
 
-    def read(self, state: State, value: bool) -> Change:
+    def read(self, state: State, value: object) -> Change:
         if value == self.show(state).value:
             return {}
         return _flipped(self.classes, state, self.setting, self.case)

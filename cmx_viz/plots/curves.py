@@ -111,10 +111,10 @@ def plot_pr(source: Any, y_score: Column = None, **options: Unpack[CurveOptions]
     return _plot(PR, source, y_score, **options)
 
 
-def frame_curve(ax: Axes, ticks: int = 6) -> None:
+def _frame(ax: Axes) -> None:
     ax.set(xlim=UNIT_LIMITS, ylim=UNIT_LIMITS)
-    unit_axis(ax.xaxis, ticks)
-    unit_axis(ax.yaxis, ticks)
+    unit_axis(ax.xaxis, count=6)
+    unit_axis(ax.yaxis, count=6)
 
 
 def _plot(
@@ -171,7 +171,7 @@ def _plot(
     }
 
     chart = Chart(ax)
-    frame_curve(chart.ax)
+    _frame(chart.ax)
     if others := [
         curve.points(ranking, 300) for name, ranking in rankings.items() if name not in named
     ]:
@@ -206,7 +206,7 @@ def _plot_folds(
         raise ValueError("A mean and spread need two folds or more with cases of both classes.")
     marks, rankings = _marks(curve, defined, threshold), [one.ranking for one in defined]
     chart = Chart(ax)
-    frame_curve(chart.ax)
+    _frame(chart.ax)
     _draw_folds(chart, curve, rankings)
     _draw_chance(chart, curve, rankings, pooled=True)
     for x, y, label in marks:

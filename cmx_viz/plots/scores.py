@@ -12,12 +12,11 @@ from cmx_viz.plots.backend.chart import Chart
 from cmx_viz.plots.backend.fonts import literal
 from cmx_viz.plots.backend.paint import Painter, to_data
 from cmx_viz.plots.backend.placement import size_of
-from cmx_viz.views.drawing import lettering
 from cmx_viz.views.drawing.scene import Frame
 from cmx_viz.views.scores.axis import ScoreAxis
-from cmx_viz.views.scores.histogram import Y_LIMITS, Histogram
+from cmx_viz.views.scores.histogram import NAME_SIZE, Y_LIMITS, Histogram
 from cmx_viz.words.sweeps import cautions, flagging
-from cmx_viz.words.wording import AxisTitle, marked_names, remarks
+from cmx_viz.words.wording import AxisTitle, remarks
 
 
 @documented(FOR_SWEEP, SweepOptions)
@@ -61,7 +60,7 @@ def plot_scores(
         notes.insert(0, f"{flagging(sweep, cut)}.")
     chart.finish(title, flagging(sweep, cut), histogram.x_title, AxisTitle(""), notes)
     width, height = (length / chart.scale for length in size_of(chart.ax))
-    frame_scores(chart.ax, histogram, height, chart.scale)
+    _frame(chart.ax, histogram, height, chart.scale)
     marks = histogram.marks(histogram.frame(0, 0, width, height), cut)
     Painter(chart.ax, to_data(Frame(0, 0, width, height)), chart.scale, chart.ax.transAxes).paint(
         marks
@@ -69,22 +68,18 @@ def plot_scores(
     return chart.ax
 
 
-def frame_scores(ax: Axes, histogram: Histogram, height: float, scale: float = 1) -> None:
-    """The still part: the score axis, and each class's name beside its bars."""
-    classes = histogram.sweep.classes
-    names = marked_names(classes)
-    if classes.positive == 0:
-        names.reverse()
-    names = lettering.distinct(names, height / 2 - 3, 9, 2)
+def _frame(ax: Axes, histogram: Histogram, height: float, scale: float) -> None:
+    """Set the score axis, and write each class's name beside its bars."""
+    names = histogram.class_names(height)
     ax.set(ylim=Y_LIMITS)
     set_score_axis(ax, histogram.axis)
     look: dict[str, Any] = {
         "rotation": 90,
         "va": "center",
         "multialignment": "center",
-        "fontsize": 9 * scale,
+        "fontsize": NAME_SIZE * scale,
     }
-    ax.set_yticks([Y_LIMITS[0] / 2, Y_LIMITS[1] / 2], names, **look, **literal(*names))
+    ax.set_yticks(list(names), list(names.values()), **look, **literal(*names.values()))
     ax.tick_params(axis="y", length=0)
     ax.spines[["left", "top", "right"]].set_visible(False)
 

@@ -8,9 +8,8 @@ from cmx_viz.core.scores.sweep import Sweep
 from cmx_viz.views.curves import PR, ROC, UNIT_LIMITS, Curve
 from cmx_viz.views.drawing import lettering, theme
 from cmx_viz.views.drawing.scene import Caption, Dot, Frame, Graphic, Line
-from cmx_viz.views.scores.histogram import Y_LIMITS, Histogram
+from cmx_viz.views.scores.histogram import NAME_SIZE, Histogram
 from cmx_viz.views.scores.ticks import label_span, score_ticks
-from cmx_viz.words.wording import marked_names
 
 _TEXT_SIZE = 8.5
 _STROKE = 0.8
@@ -25,13 +24,10 @@ def curve_frame(left: float, top: float, width: float, height: float) -> Frame:
 
 def score_axes(frame: Frame, histogram: Histogram) -> list[Graphic]:
     """Draw the score axis, and each class's name beside its bars."""
-    marks = _x_axis(frame, score_ticks(histogram.axis, frame, _TEXT_SIZE), histogram.x_label)
-    classes = histogram.sweep.classes
-    names = lettering.distinct(marked_names(classes), frame.height / 2 - 3, 9, lines=2)
-    for at, name in enumerate(names):
-        reach = max(Y_LIMITS) if at == classes.positive else min(Y_LIMITS)
-        x = frame.left - 2 - lettering.height(name, 9) / 2
-        marks.append(Caption(x, frame.y(reach / 2), name, 9, upright=False, role="class"))
+    marks = _x_axis(frame, score_ticks(histogram.axis, frame, _TEXT_SIZE), str(histogram.x_title))
+    for y, name in histogram.class_names(frame.height).items():
+        x = frame.left - 2 - lettering.height(name, NAME_SIZE) / 2
+        marks.append(Caption(x, frame.y(y), name, NAME_SIZE, upright=False, role="class"))
     return marks
 
 

@@ -7,7 +7,7 @@ import json
 import pickle
 import sys
 
-ABSENT = ["ipywidgets", "IPython", "matplotlib", "seaborn", "pandas", "scipy", "PIL"]
+ABSENT = ["ipywidgets", "IPython", "matplotlib", "seaborn", "pandas", "scipy"]
 
 
 def explorers(values):

@@ -74,7 +74,7 @@ SHARED = {
     "missing": Option(
         "{'raise', 'drop'}",
         "'drop' leaves out rows with a missing value, and the display says how many.",
-        "raise",
+        default="raise",
     ),
     "ignore": Option(
         "code or list of codes",
@@ -85,10 +85,12 @@ SHARED = {
         "{'raise', 'drop', 'positive', 'negative', 'wrong'}",
         "What to do with a prediction that is neither of two classes: leave its row out, count it "
         "as one of them, or count it as an error.",
-        "raise",
+        default="raise",
     ),
     "low_is_positive": Option(
-        "bool", "For a marker where low means ill: flag scores at or below the threshold.", False
+        "bool",
+        "For a marker where low means ill: flag scores at or below the threshold.",
+        default=False,
     ),
     "metric": Option("str or Metric", "A metric's name, such as 'recall' or 'f2'."),
     "beta": Option("float", "For 'fbeta': how many times as much recall matters as precision."),

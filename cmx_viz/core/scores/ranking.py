@@ -149,7 +149,7 @@ class Ranking(Frozen):
 
         with np.errstate(over="ignore"):
             tp, fp = (
-                side.from_position(bisect_left(side.keys, True, key=is_flagged))
+                side.from_position(bisect_left(side.keys, x=True, key=is_flagged))
                 for side in (self.positive, self.negative)
             )
         return self.cells(tp, fp)

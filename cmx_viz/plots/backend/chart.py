@@ -40,7 +40,7 @@ class Chart:
         else:
             self.scale = min(self.scale, max(0.75, min(size_of(ax)) / _SIDE_FOR_FULL_TEXT))
         self.ax = ax
-        self.ax.grid(False)
+        self.ax.grid(visible=False)
         self.ax.spines[["top", "right"]].set_visible(False)
         self._entries: list[Entry] = []
         self._drawn: list[Array] = []

@@ -31,7 +31,7 @@ def _advances(weight: str) -> dict[str, float]:
     }
 
 
-def width(text: str, size: float = 10, bold: bool = False) -> float:
+def width(text: str, size: float = 10, *, bold: bool = False) -> float:
     """The width of the longest line, in points."""
     advances = _advances("bold" if bold else "normal")
     widest = max(
@@ -44,12 +44,12 @@ def height(text: str, size: float = 10) -> float:
     return (text.count("\n") + 1) * size * LINE_HEIGHT
 
 
-def fitted(text: str, room: float, size: float, bold: bool = False) -> float:
+def fitted(text: str, room: float, size: float, *, bold: bool = False) -> float:
     """The size, made smaller if the text would be wider than the room."""
     return min(size, room / max(width(text, 1, bold=bold), 1e-9))
 
 
-def wrap(text: str, room: float, size: float = 10, bold: bool = False) -> str:
+def wrap(text: str, room: float, size: float = 10, *, bold: bool = False) -> str:
     """Break after spaces and joining marks, and inside a word only if it is too long alone."""
     lines, used = [""], 0.0
     for word in re.findall(r"[^ _/-]*[_/-]+ ?|[^ _/-]+ ?", " ".join(text.split())):
@@ -63,7 +63,7 @@ def wrap(text: str, room: float, size: float = 10, bold: bool = False) -> str:
     return "\n".join(line.strip() for line in lines)
 
 
-def clipped(text: str, room: float, size: float = 10, lines: int = 1, bold: bool = False) -> str:
+def clipped(text: str, room: float, size: float = 10, lines: int = 1, *, bold: bool = False) -> str:
     """Wrap into so many lines. Any cut is in the middle, since ends tell names apart."""
     keep = min(len(text), int(lines * room / size * 4))
     while True:
@@ -91,6 +91,7 @@ def paragraph(
     place: tuple[float, float, float],
     size: float = 10,
     colour: str = INK,
+    *,
     bold: bool = False,
     role: str = "",
 ) -> float:

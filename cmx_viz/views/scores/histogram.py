@@ -11,10 +11,18 @@ from cmx_viz.core.scores.sweep import Sweep
 from cmx_viz.views.drawing import lettering, theme
 from cmx_viz.views.drawing.scene import Bars, Caption, Frame, Graphic, Line
 from cmx_viz.views.scores.axis import ScoreAxis, ascending_scores
-from cmx_viz.words.wording import AxisTitle, outcome_count, outcome_label, upper_first, wording
+from cmx_viz.words.wording import (
+    AxisTitle,
+    marked_names,
+    outcome_count,
+    outcome_label,
+    upper_first,
+    wording,
+)
 
 # The bars reach 1 and the room beyond them holds the outcomes' labels.
 Y_LIMITS = (-1.38, 1.38)
+NAME_SIZE = 9
 
 
 @dataclass(frozen=True)
@@ -50,9 +58,13 @@ class Histogram:
             aside = f"log scale; {aside}"
         return AxisTitle(upper_first(wording(self.sweep).score), aside)
 
-    @property
-    def x_label(self) -> str:
-        return str(self.x_title)
+    def class_names(self, height: float) -> dict[float, str]:
+        """Each class's name, by the middle of its half of a frame of this height."""
+        classes = self.sweep.classes
+        names = lettering.distinct(marked_names(classes), height / 2 - 3, NAME_SIZE, lines=2)
+        if classes.positive == 0:
+            names.reverse()
+        return {end / 2: name for end, name in zip(Y_LIMITS, names, strict=True)}
 
     def frame(self, left: float, top: float, width: float, height: float) -> Frame:
         return self.axis.along(Frame(left, top, width, height, y_limits=Y_LIMITS))
