@@ -7,40 +7,22 @@ from typing import Any
 import numpy as np
 
 from cmx_viz.core.base.types import Array
-from cmx_viz.core.inputs.columns.containers import is_a
 
 _LONGEST_SIDE = 96
 
 
 def thumbnail(image: Any) -> Array:
-    """Shrink a file, a PIL image, or an array in any of the usual shapes.
-
-    An array that is small already needs no Pillow.
-    """
-    if isinstance(image, str | PathLike):
-        from PIL import Image
-
-        with Image.open(image) as opened:
-            return _shrunk(opened)
-    if is_a(image, "PIL.Image", "Image"):
-        return _shrunk(image)
-    pixels = _as_rgb(_as_bytes(np.asarray(image)))
-    if max(pixels.shape[:2]) <= _LONGEST_SIDE:
-        return pixels
-
+    """Shrink a file, a PIL image, or an array in any of the usual shapes."""
     from PIL import Image
 
-    return _shrunk(Image.fromarray(pixels))
-
-
-def _shrunk(image: Any) -> Array:
+    if isinstance(image, str | PathLike):
+        with Image.open(image) as opened:
+            return thumbnail(opened)
+    if not isinstance(image, Image.Image):
+        image = Image.fromarray(_as_bytes(np.asarray(image)))
     small = image.convert("RGB")
     small.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     return np.asarray(small)
-
-
-def _as_rgb(pixels: Array) -> Array:
-    return np.dstack([pixels, pixels, pixels]) if pixels.ndim == 2 else pixels[..., :3]
 
 
 def _as_bytes(array: Array) -> Array:
