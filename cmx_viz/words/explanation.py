@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal, Unpack
 
 import numpy as np
@@ -193,7 +193,7 @@ def _over_classes(
         title = f"{metric.heading} of each class"
         return Explanation(title=title, steps=steps, result="", sentence=sentence, **about)
 
-    measure = replace(matrix.measure(metric, average), zero_division=zero_division)
+    measure = matrix.measure(metric, average, zero_division)
     weights = measure.weights(matrix.tally)
     title, result = metric.heading_for(average), numbers.spoken(value, metric.unit)
     sentences = [AVERAGING[average]]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
@@ -187,10 +187,11 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         ([1.0, 0.5, 0.75], 0.75)
         """
         found = find_metric(metric, **arguments)
-        check_average(found, average)
+        if average is None:
+            check_average(found, average)
         if zero_division is not None and zero_division == zero_division:
             check_number("zero_division", zero_division, *found.bounds)
-        measure = replace(self.measure(found, average or "macro"), zero_division=zero_division)
+        measure = self.measure(found, average or "macro", zero_division)
         if not self.can_give(measure):
             self.require_class_sizes(measure.title if average else found.heading)
         if average is None:
@@ -201,18 +202,20 @@ class ConfusionMatrix(Catalogue, Displayable, Frozen):
         # Python's integers keep the products of very large counts exact.
         return float(measure.of_sums(self.cells()))
 
-    def measure(self, metric: Metric, average: Average = "binary") -> Measure:
+    def measure(
+        self, metric: Metric, average: Average = "binary", zero_division: float | None = None
+    ) -> Measure:
         """How a metric is to be taken of this matrix."""
         check_average(metric, average)
         if average != "binary" or (metric.whole is not None and self.classes.positive is None):
-            return Measure(metric, average)
+            return Measure(metric, average, None, zero_division)
         if len(self.unzoomed) > 2:
             raise Unanswerable(
                 f"With {len(self.unzoomed):,} classes, each has its own {metric.name}. Average "
                 f"them with cm.metric({metric.name!r}, average='macro'), list them with "
                 f"average=None, or pick one with cm.one_vs_rest(label).{metric.name}."
             )
-        return Measure(metric, average, self.classes.require_positive(metric.title))
+        return Measure(metric, average, self.classes.require_positive(metric.title), zero_division)
 
     @property
     def has_class_sizes(self) -> bool:

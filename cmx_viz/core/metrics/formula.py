@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -47,7 +48,7 @@ class Formula:
             yield from part.walk()
         yield self
 
-    @property
+    @cached_property
     def symbols(self) -> tuple[Symbol, ...]:
         return tuple(dict.fromkeys(node for node in self.walk() if isinstance(node, Symbol)))
 
@@ -189,6 +190,8 @@ def is_operation(formula: Formula, sign: str) -> bool:
     return isinstance(formula, Operation) and formula.sign == sign
 
 
+# The catalogue's few formulas are asked this for every figure of every report.
+@lru_cache(maxsize=256)
 def as_proportion(formula: Formula) -> tuple[Formula, Formula] | None:
     """The part and the whole, when the formula is some counts as a share of more counts."""
 

@@ -15,6 +15,7 @@ from cmx_viz.core.metrics.formula import Formula, Values, as_proportion
 from cmx_viz.core.metrics.metric import Metric, metrics
 from cmx_viz.core.metrics.tally import CLASSES, FN, TP, Tally
 
+_AVERAGES = (*get_args(Average), None)
 # Two measures that agree on these unrelated counts are the same quantity.
 _PROBE = np.array([[53.0, 17, 5], [29, 101, 11], [3, 7, 41]])
 
@@ -117,7 +118,7 @@ class Measure:
 
 
 def check_average(metric: Metric, average: Average | None) -> None:
-    check_choice("average", average, (*get_args(Average), None))
+    check_choice("average", average, _AVERAGES)
     if metric.whole is not None and average != "binary":
         raise ValueError(
             f"{metric.title} is computed on the whole matrix, not averaged over classes: leave "

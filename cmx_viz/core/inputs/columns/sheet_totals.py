@@ -19,7 +19,9 @@ _PERHAPS_TOTALS = re.compile(r"(all|sum):?")
 
 
 def names_totals(value: object, *, for_certain: bool = False) -> bool:
-    text = str(folded(tidy(value))) if isinstance(value, str) else ""
+    if not isinstance(value, str):
+        return False
+    text = str(folded(tidy(value)))
     is_possible = not for_certain and _PERHAPS_TOTALS.fullmatch(text)
     return bool(is_possible or _SURELY_TOTALS.fullmatch(text))
 
