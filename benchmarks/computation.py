@@ -87,7 +87,9 @@ def growth(table: Table) -> None:
     small, large = simulate(MILLION), simulate(10 * MILLION)
     works: dict[str, Callable[..., object]] = {
         "DeLong's interval": lambda c: cmx.sweep(c.actual, c.score).interval(method="delong"),
-        "DeLong's test": lambda c: cmx.compare(c.actual, {"a": c.score, "b": c.weight}),
+        "DeLong's test": lambda c: cmx.compare(
+            c.actual, {"a": c.score, "b": c.weight}, metric="roc_auc", method="delong"
+        ),
         "best_threshold": lambda c: cmx.sweep(c.actual, c.score).best_threshold("f1"),
     }
     allowed = 2 * 10 * math.log(1e7) / math.log(1e6)

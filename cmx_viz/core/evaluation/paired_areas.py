@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -35,12 +36,17 @@ class _RankedRows(NamedTuple):
 
     @classmethod
     def of(
-        cls, ranking: Ranking, scores: Array, is_positive: Array, counts: Array | None
+        cls,
+        ranking: Ranking,
+        scores: Array,
+        is_positive: Array,
+        counts: Array | None,
+        areas: Iterable[Area],
     ) -> _RankedRows:
         in_order = np.ones(len(scores))
         if counts is not None:
             in_order = np.concatenate([counts[is_positive], counts[~is_positive]], dtype=float)
-        jackknives = {area: area_jackknife(ranking, area) for area in AREA_TITLES}
+        jackknives = {area: area_jackknife(ranking, area) for area in areas}
         return cls(ranking, kinds_of_rows(ranking, scores, is_positive), in_order, jackknives)
 
 
@@ -62,7 +68,10 @@ def compare_scores(
                 "predicted classes, or give one class's column with labels= and pos_label=."
             )
         ranked[name] = _RankedRows.of(
-            sweep.ranking, *next(scoring.columns(rows, scores)), rows.weights
+            sweep.ranking,
+            *next(scoring.columns(rows, scores)),
+            rows.weights,
+            [chosen] if chosen else AREA_TITLES,
         )
     if chosen and method:
         check_choice(f"For {chosen}, method", method, AREA_METHODS[chosen])

@@ -61,7 +61,8 @@ def jackknife_variance(changes: Array, counts: Array) -> float:
     cases = float(counts.sum())
     with np.errstate(invalid="ignore"):
         deviations = changes - changes @ counts / cases
-        return float(deviations**2 @ counts) * (cases - 1) / cases
+        deviations *= deviations
+        return float(deviations @ counts) * (cases - 1) / cases
 
 
 def _quantile(share: float, mean: float, variance: float, bounds: tuple[float, float]) -> float:

@@ -1,5 +1,7 @@
 """Two-class tables that could plausibly have given the observed one: seeded Dirichlet draws."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from cmx_viz.core.base.types import Array
@@ -18,7 +20,13 @@ def table_draws(observed: Array, seed: int) -> list[Array]:
     # Drawn in an order that the counts decide, so that the order of the classes changes nothing.
     if observed.ravel().tolist() < np.flip(observed).ravel().tolist():
         return [np.flip(draws, (0, 1)) for draws in table_draws(np.flip(observed), seed)]
-    shapes = observed[..., None] + _JEFFREYS
-    amounts = np.random.default_rng(seed).standard_gamma(shapes, (2, 2, _DRAWS))
-    sets = [amounts] if observed.all() else [amounts, amounts * (observed[..., None] > 0)]
+    return _draws(tuple(observed.ravel().tolist()), seed)
+
+
+# A report asks for several intervals of one table.
+@lru_cache(maxsize=1)
+def _draws(cells: tuple[float, ...], seed: int) -> list[Array]:
+    observed = np.reshape(cells, (2, 2, 1))
+    amounts = np.random.default_rng(seed).standard_gamma(observed + _JEFFREYS, (2, 2, _DRAWS))
+    sets = [amounts] if observed.all() else [amounts, np.where(observed > 0, amounts, 0)]
     return [draws * (observed.sum() / draws.sum(axis=(0, 1))) for draws in sets]
