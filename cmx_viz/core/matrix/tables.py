@@ -202,30 +202,38 @@ def from_table(
             raise TypeError("ignore= and inconclusive= need a DataFrame with labelled rows.")
     if has_actual_in_columns(axes[0].name, axes[1].name, layout) if axes else layout == "clinical":
         amounts, axes = amounts.T, axes and axes[::-1]
-    names = axes and [axis.tolist() for axis in axes]
-    if listed is not None and amounts.shape == (len(listed),) * 2:
-        names = names or [listed, listed]
-        # Listing a class for every row and column says that none is totals.
-        if totals is None and labels is not None and not any(map(names_totals, listed)):
-            totals = False
-    kept = without_totals(amounts, names, totals=totals)
+    # Listing a class for every row and column says that none is totals.
+    is_all_listed = labels is not None and amounts.shape == (len(listed or ()),) * 2
+    if totals is None and is_all_listed and not any(map(names_totals, listed or ())):
+        totals = False
+    kept = without_totals(amounts, _line_names(amounts, axes, listed), totals=totals)
     notes: Notes = ()
     if tuple(map(len, kept)) != amounts.shape:
         amounts, notes = amounts[np.ix_(*kept)], (Note("The totals were left out.", routine=True),)
-        if listed is not None and axes is None and len(listed) > len(amounts):
+        if axes is not None:
+            axes = [axis[positions] for axis, positions in zip(axes, kept, strict=True)]
+        elif listed is not None and len(listed) > len(amounts):
             listed = [listed[at] for at in (kept[0] if layout == "clinical" else kept[1])]
     basis = basis_of(amounts, normalized=normalized)
     if class_sizes is not None:
-        names = names and [[own[at] for at in ats] for own, ats in zip(names, kept, strict=True)]
+        names = _line_names(amounts, axes, listed)
         amounts, basis = with_class_sizes(amounts, basis, names, class_sizes)
     if axes is None:
         counts, classes = _read_bare(amounts, listed, layout, **naming)
     else:
-        axes = [axis[positions] for axis, positions in zip(axes, kept, strict=True)]
         naming |= {"labels": listed, "inconclusive": inconclusive}
         counts, classes, read = read_crosstab(axes, amounts, layout, ignore, **naming)
         notes += read
     return ConfusionMatrix(np.array(counts, order="C"), classes, basis, story, notes)
+
+
+def _line_names(
+    amounts: Array, axes: list[Any] | None, listed: list[Label] | None
+) -> list[list[Label]] | None:
+    """The names of the rows and of the columns, if the table or a list gives one for each."""
+    if axes is not None:
+        return [axis.tolist() for axis in axes]
+    return [listed, listed] if listed and amounts.shape == (len(listed),) * 2 else None
 
 
 def _read_bare(
