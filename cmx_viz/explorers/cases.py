@@ -51,7 +51,7 @@ class _CaseSwitch(Switch):
 
     def show(self, state: State) -> Face:
         at = self.classes.index(state[self.setting][self.case])
-        return Face(at == self.classes.positive, caption=self.classes.names[at])
+        return Face(at == self.classes.positive, caption=self.classes.names_on(self.setting)[at])
 
     def read(self, state: State, value: object) -> Change:
         if value == self.show(state).value:

@@ -65,8 +65,15 @@ class ErrorsExplorer(Explorer):
         ]
         errors = (*zip(names, cells, strict=True), ("–", _NOT_LISTED))
         largest = _LargestErrors("largest", "Largest errors", errors, width=260)
-        classes = tuple(zip(matrix.classes.names, matrix.labels, strict=True))
-        sides = [Menu(side, side.title(), classes, width=180) for side in _SIDES]
+        sides = [
+            Menu(
+                side,
+                side.title(),
+                tuple(zip(matrix.classes.names_on(side), matrix.labels, strict=True)),
+                width=180,
+            )
+            for side in _SIDES
+        ]
         pager = [Button("Previous", "turn", -1), Button("Next", "turn", 1)]
         actual, predicted = cells[0] if cells else (matrix.labels[0], matrix.labels[0])
         settings = {"actual": actual, "predicted": predicted, "page": 1}

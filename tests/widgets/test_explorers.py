@@ -375,3 +375,12 @@ def test_what_follows_from_the_settings_cannot_be_set():
         explorer.rows = [1]
     with pytest.raises(AttributeError, match="Did you mean 'page'"):
         _ = explorer.pgae
+
+
+def test_controls_name_each_side_in_its_own_words():
+    columns = ["Disease", "No disease"], ["Negative", "Positive"]
+    switches = cmx.explore_cases(*columns, pos_label="Disease").controls
+    assert [s.description for s in switches] == ["Disease", "Negative", "No disease", "Positive"]
+    _, actual, predicted = cmx.explore_errors(*columns, pos_label="Disease").controls
+    assert [name for name, _ in actual.options] == ["Disease", "No disease"]
+    assert [name for name, _ in predicted.options] == ["Positive", "Negative"]

@@ -56,6 +56,10 @@ class Classes:
     def predicted_names(self) -> tuple[str, ...]:
         return self.called or self.names
 
+    def names_on(self, side: str) -> tuple[str, ...]:
+        """The names on the "actual" or the "predicted" side."""
+        return self.predicted_names if side == "predicted" else self.names
+
     def picked(self, order: Sequence[int]) -> Classes:
         """These classes in this order, each with all that is known of it."""
 
